@@ -1,0 +1,68 @@
+package finding
+
+// Code is the stable name of a kind of finding. docs/findings.md gives the
+// cause and the fix of each. A program's own rules may use any other text.
+type Code string
+
+// Errors that rest on a schema. A scope can acknowledge them, for a cluster
+// whose CRDs or webhooks differ from the schema that Purlin holds.
+const (
+	Required       Code = "required"
+	UnknownField   Code = "unknown-field"
+	UnknownVersion Code = "unknown-version"
+	WrongType      Code = "wrong-type"
+	Enum           Code = "enum"
+	Pattern        Code = "pattern"
+	Format         Code = "format"
+	Range          Code = "range"
+	Union          Code = "union"
+	DuplicateItem  Code = "duplicate-item"
+	Rule           Code = "rule"
+)
+
+// Errors in an object's metadata, in the tree, or in an input file.
+const (
+	InvalidName     Code = "invalid-name"
+	InvalidMetadata Code = "invalid-metadata"
+	InvalidValue    Code = "invalid-value"
+	InvalidTree     Code = "invalid-tree"
+	InvalidOverride Code = "invalid-override"
+	DuplicateID     Code = "duplicate-id"
+	DuplicateObject Code = "duplicate-object"
+	DuplicateKey    Code = "duplicate-key"
+	Cycle           Code = "cycle"
+	Expression      Code = "expression"
+	Unreadable      Code = "unreadable"
+	Validation      Code = "validation"
+)
+
+// Warnings about what an API server accepts.
+const (
+	MissingReference   Code = "missing-reference"
+	RepeatedObject     Code = "repeated-object"
+	NearValue          Code = "near-value"
+	Annotation         Code = "annotation"
+	GoogleLabel        Code = "google-label"
+	FixedName          Code = "fixed-name"
+	NoController       Code = "no-controller"
+	Deprecated         Code = "deprecated"
+	OutputOnly         Code = "output-only"
+	AuthoritativeIAM   Code = "authoritative-iam"
+	LiteralSecret      Code = "literal-secret"
+	NoSchema           Code = "no-schema"
+	RuleNotRun         Code = "rule-not-run"
+	PreventDestroyLost Code = "prevent-destroy-lost"
+	FileKept           Code = "file-kept"
+)
+
+// Findings for Terraform output only.
+const (
+	TerraformAddress   Code = "terraform-address"
+	TerraformConfig    Code = "terraform-config"
+	TerraformIdentity  Code = "terraform-identity"
+	TerraformValue     Code = "terraform-value"
+	TerraformProvider  Code = "terraform-provider"
+	TerraformCRD       Code = "terraform-crd"
+	TerraformSensitive Code = "terraform-sensitive"
+	TerraformSurprise  Code = "terraform-surprise"
+)

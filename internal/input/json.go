@@ -1,0 +1,66 @@
+package input
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	kubejson "sigs.k8s.io/json"
+
+	"github.com/purlin/purlin/internal/plain"
+)
+
+// parseJSON reads a stream of JSON values, and reports whether its syntax is sound.
+func parseJSON(data []byte) ([]parsed, bool) {
+	var documents []parsed
+	decoder, lines := json.NewDecoder(bytes.NewReader(data)), lineCounter{text: data}
+	for {
+		var raw json.RawMessage
+		err := decoder.Decode(&raw)
+		if errors.Is(err, io.EOF) {
+			return documents, true
+		}
+		if err != nil {
+			offset := int64(len(data))
+			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+				offset = syntax.Offset
+			}
+			return []parsed{{line: lines.at(offset), err: fmt.Errorf("is not valid JSON: %w", err)}}, false
+		}
+		documents = append(documents, parseJSONValue(chunk{raw, lines.at(decoder.InputOffset()-int64(len(raw))) - 1}))
+	}
+}
+
+func parseJSONValue(c chunk) parsed {
+	var value any
+	repeated, err := kubejson.UnmarshalStrict(c.text, &value, kubejson.DisallowDuplicateFields)
+	if err == nil {
+		value, err = plain.Canonical(value)
+	}
+	if err != nil {
+		return parsed{line: c.linesBefore + 1, err: err}
+	}
+	index := sync.OnceValue(func() *jsonIndex { return indexJSON(c) })
+	if len(repeated) > 0 && index().duplicate != nil {
+		return *index().duplicate
+	}
+	return parsed{value: value, positions: func() *position { return index().root }}
+}
+
+// lineCounter turns rising offsets into line numbers in one pass.
+type lineCounter struct {
+	text   []byte
+	offset int64
+	breaks int
+}
+
+func (c *lineCounter) at(offset int64) int {
+	if offset = min(offset, int64(len(c.text))); offset > c.offset {
+		c.breaks += bytes.Count(c.text[c.offset:offset], []byte("\n"))
+		c.offset = offset
+	}
+	return c.breaks + 1
+}
