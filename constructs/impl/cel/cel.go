@@ -1,0 +1,11 @@
+// Package cel links the CEL engine into the generated packages that need it.
+// Like package impl, it is for generated code only.
+package cel
+
+import (
+	"github.com/purlin/purlin/internal/celrules"
+	"github.com/purlin/purlin/internal/schema"
+)
+
+// Rules compiles a kind's rules.
+func Rules(version *schema.Version) schema.RuleCheck { return celrules.Compile(version) }

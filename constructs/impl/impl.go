@@ -1,0 +1,141 @@
+// Package impl is the runtime behind generated code. Programs should not use
+// it: it stays compatible with what purlin gen has written, and with nothing else.
+package impl
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	"github.com/purlin/purlin/constructs"
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/kube"
+	"github.com/purlin/purlin/internal/model"
+	"github.com/purlin/purlin/internal/object"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/reference"
+	"github.com/purlin/purlin/internal/tree"
+	"github.com/purlin/purlin/internal/validate"
+)
+
+// SupportsGenerator1 is named by all code from version 1 of the generator, so
+// that a library too old for some code fails to compile with it.
+const SupportsGenerator1 = true
+
+type (
+	// Kind describes a generated kind.
+	Kind = model.Kind
+	// NoCopy makes go vet report copies of a construct.
+	NoCopy = tree.NoCopy
+)
+
+// NewObject puts a generated construct in the tree. content, metadata and
+// options point into it, and become deep copies of what they were.
+func NewObject(self, scope constructs.IConstruct, id string, content constructs.Model, metadata *constructs.Metadata, options *constructs.Options) *constructs.Object {
+	model.Detach(content)
+	model.Detach(options)
+	c := tree.New(self, scope, id)
+	node := tree.Of(c)
+	tree.Attach(node, options)
+	tree.Attach(node, &object.State{Node: node, Content: &typedContent{content, metadata}, Kind: content.PurlinKind()})
+	return &constructs.Object{Construct: c}
+}
+
+type typedContent struct {
+	model    constructs.Model
+	metadata *constructs.Metadata
+}
+
+func (c *typedContent) Header() object.Header {
+	kind := c.model.PurlinKind()
+	return object.Header{
+		APIVersion: kind.APIVersion, Kind: kind.Name,
+		Namespace: c.metadata.Namespace, Name: c.metadata.Name, GenerateName: c.metadata.GenerateName,
+	}
+}
+
+func (c *typedContent) Encode(e *model.Encoder) (any, error) { return e.Encode(c.model) }
+func (c *typedContent) SetLabel(key, value string)           { set(&c.metadata.Labels, key, value) }
+func (c *typedContent) SetAnnotation(key, value string)      { set(&c.metadata.Annotations, key, value) }
+
+func set(entries *map[string]string, key, value string) {
+	if *entries == nil {
+		*entries = map[string]string{}
+	}
+	(*entries)[key] = value
+}
+
+// Link returns a reference to o as R, a type of package ref. It finds R's shape
+// at run time, because a type may gain a Kind after the caller was generated.
+func Link[R any](o *constructs.Object) (r R) {
+	linked, into := reference.To(o), reflect.ValueOf(&r).Elem()
+	shaped := reflect.ValueOf(linked.Named())
+	if !shaped.CanConvert(into.Type()) {
+		shaped = reflect.ValueOf(linked.Kinded())
+	}
+	into.Set(shaped.Convert(into.Type()))
+	return r
+}
+
+// Detach makes the model that m points to a deep copy of itself.
+func Detach(m constructs.Model) { model.Detach(m) }
+
+// Marshal encodes a model, whose namespace is given, as Kubernetes JSON.
+func Marshal(m constructs.Model, namespace string) ([]byte, error) {
+	encoded, err := (&model.Encoder{Namespace: namespace}).Encode(m)
+	if err != nil {
+		return nil, err
+	}
+	return plain.JSONWriter{}.Append(nil, encoded, 0), nil
+}
+
+// Unmarshal decodes Kubernetes JSON into the model that m points to.
+func Unmarshal(data []byte, m constructs.Model) error {
+	value, err := plain.FromJSON(data)
+	if err != nil || value == nil {
+		return err
+	}
+	if plain.Object(value) == nil {
+		return fmt.Errorf("cannot decode %s as a %s", plain.Describe(value), m.Kind())
+	}
+	return model.Decode(plain.Object(value), m)
+}
+
+// Validate returns the errors that synthesis would report for the model.
+func Validate(m constructs.Model) error {
+	encoded, err := (&model.Encoder{DropBlank: true, IgnoreLinks: true}).Encode(m)
+	if err != nil {
+		return finding.List{object.EncodingFinding(err)}
+	}
+	body, version := plain.Object(encoded), model.SchemaOf(m.PurlinKind())
+	kube.DropServerFields(body)
+	id := kube.IdentityOf(body)
+	if metadata := plain.Ensure(body, "metadata"); id.Name == "" && metadata["generateName"] == nil {
+		// A construct would supply it.
+		metadata["name"] = cmp.Or(version.Kind.FixedName, "unnamed")
+	}
+	errs := validate.Object(body, validate.Schema{Kind: version.Kind, Version: version, Rules: m.PurlinKind().Rules}).Only(finding.Error)
+	if len(errs) == 0 {
+		return nil
+	}
+	for i := range errs {
+		errs[i].Object = id.String()
+	}
+	return errs
+}
+
+// Is reports whether value is an object of the kind: a model, a manifest, or
+// anything else that encodes as one.
+func Is(kind *Kind, value any) bool {
+	if tree.IsNil(value) {
+		return false
+	}
+	if typed, ok := value.(interface {
+		APIVersion() string
+		Kind() string
+	}); ok {
+		return typed.APIVersion() == kind.APIVersion && typed.Kind() == kind.Name
+	}
+	encoded, err := model.Encode(value)
+	return err == nil && plain.At[string](encoded, "apiVersion") == kind.APIVersion && plain.At[string](encoded, "kind") == kind.Name
+}

@@ -1,0 +1,152 @@
+package constructs
+
+import (
+	"errors"
+
+	"github.com/purlin/purlin/internal/model"
+	"github.com/purlin/purlin/internal/object"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/tree"
+)
+
+// Model is a generated struct for one version of a kind, such as
+// redis.RedisCluster. Only generated code implements it.
+type Model interface {
+	APIVersion() string
+	Kind() string
+	// Validate returns a finding.List of what an API server would refuse, or nil.
+	Validate() error
+	// PurlinKind is for Purlin's own use.
+	PurlinKind() *model.Kind
+}
+
+// Manifest is any construct that stands for one Kubernetes object, typed or
+// not. [Object] documents the methods. Only types that embed *Object implement
+// it, so it may gain methods.
+type Manifest interface {
+	Construct
+	APIVersion() string
+	Kind() string
+	Name() string
+	Namespace() string
+	Labels() map[string]string
+	Annotations() map[string]string
+	SetLabel(key, value string)
+	SetAnnotation(key, value string)
+	EditOptions(edit func(*Options))
+	Override(path string, value any)
+	Patch(operations ...PatchOperation)
+	OverrideResource(path string, value any)
+
+	state() *object.State
+}
+
+// Object is the part that all manifests share, by embedding it. Its getters
+// return what synthesis would write now, defaults and overrides included.
+type Object struct {
+	_ tree.NoCopy
+	Construct
+}
+
+func (o *Object) state() *object.State { return object.Of(tree.Of(o)) }
+
+// APIVersion returns the object's apiVersion.
+func (o *Object) APIVersion() string { return o.state().Header().APIVersion }
+
+// Kind returns the object's kind.
+func (o *Object) Kind() string { return o.state().Header().Kind }
+
+// Name returns the object's metadata.name.
+func (o *Object) Name() string { return o.state().Header().Name }
+
+// Namespace returns the object's metadata.namespace, which may be empty.
+func (o *Object) Namespace() string { return o.state().Header().Namespace }
+
+// Labels returns a copy of the object's labels.
+func (o *Object) Labels() map[string]string { return o.entries("labels") }
+
+// Annotations returns a copy of the object's annotations.
+func (o *Object) Annotations() map[string]string { return o.entries("annotations") }
+
+func (o *Object) entries(section string) map[string]string {
+	entries := map[string]string{}
+	for key, value := range plain.Object(o.state().Preview(), "metadata", section) {
+		entries[key] = plain.At[string](value)
+	}
+	return entries
+}
+
+// SetLabel sets a label on the object itself.
+func (o *Object) SetLabel(key, value string) { o.state().Content.SetLabel(key, value) }
+
+// SetAnnotation sets an annotation on the object itself.
+func (o *Object) SetAnnotation(key, value string) { o.state().Content.SetAnnotation(key, value) }
+
+// EditOptions calls edit with the manifest's own options, to read or change.
+func (o *Object) EditOptions(edit func(*Options)) { edit(tree.Latest[*Options](tree.Of(o))) }
+
+// Override sets a field at synthesis, after the defaults, creating its parents.
+// A nil value removes the field. The value may be anything that encodes as
+// JSON, a reference or an [Expression], and is validated like the rest.
+//
+// A path joins keys with dots and indexes lists with brackets, as in
+// spec.rules[0].port; the index just past the end appends. Below labels,
+// annotations and other maps of strings the rest of the path is one key, dots
+// and all. Elsewhere, write an odd key as ["a.b"].
+func (o *Object) Override(path string, value any) {
+	s := o.state()
+	header := s.Content.Header()
+	s.Edits = append(s.Edits, object.NewOverride(s.SchemaIn(nil, header.APIVersion, header.Kind).Root(), path, value))
+}
+
+// PatchOperation is one operation of a JSON Patch (RFC 6902).
+type PatchOperation struct {
+	// Op is add, remove, replace, move, copy or test.
+	Op string
+	// Path is a JSON pointer, such as /spec/rules/-.
+	Path string
+	// From is the source of a move or a copy.
+	From  string
+	Value any
+}
+
+// Patch applies a JSON Patch at synthesis, in call order with Override.
+func (o *Object) Patch(operations ...PatchOperation) {
+	s := o.state()
+	for _, op := range operations {
+		s.Edits = append(s.Edits, object.NewPatch(op.Op, op.Path, op.From, op.Value))
+	}
+}
+
+// OverrideResource is Override for the Terraform resource around the object. It
+// reaches what [Options] does not, such as count and provisioner, in the shape
+// of Terraform's JSON syntax. Strings are literal text, except in the arguments
+// that hold references, such as depends_on.
+func (o *Object) OverrideResource(path string, value any) {
+	edit := object.NewOverride(nil, path, value)
+	if plain.Within(edit.Field(), "manifest") {
+		edit = edit.Refuse(errors.New("use Override to change the manifest, so that it is checked"))
+	}
+	s := o.state()
+	s.ResourceEdits = append(s.ResourceEdits, edit)
+}
+
+// Decode returns a manifest of M's kind, such as an included one, as a typed
+// model, with its defaults and overrides applied. It fails on a field that M
+// lacks. To decode bytes, give a model to json.Unmarshal.
+func Decode[M Model](m Manifest) (M, error) {
+	var decoded M
+	into, isStruct := any(&decoded).(Model)
+	if !isStruct {
+		return decoded, errors.New("purlin: Decode takes a model type, not a pointer to one")
+	}
+	rendering := m.state().Render(nil)
+	if len(rendering.Findings) > 0 {
+		return decoded, rendering.Findings
+	}
+	if rendering.Body == nil {
+		return decoded, errors.New("purlin: the manifest holds no object")
+	}
+	err := model.Decode(rendering.Body, into)
+	return decoded, err
+}

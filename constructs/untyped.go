@@ -1,0 +1,90 @@
+package constructs
+
+import (
+	"cmp"
+
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/model"
+	"github.com/purlin/purlin/internal/object"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/tree"
+)
+
+// ManifestConfig configures an [UntypedManifest].
+type ManifestConfig struct {
+	// Manifest is a map, or any Go value that encodes as a Kubernetes object.
+	// The types of k8s.io/api may leave their TypeMeta empty.
+	Manifest any
+	Options  Options
+	// ClusterScoped keeps the stack's namespace off an object whose kind Purlin
+	// has no schema for. Built-in and Config Connector kinds do not need it.
+	ClusterScoped bool
+}
+
+// UntypedManifest is an object of any kind, held as free-form JSON. It is
+// checked like a typed one wherever Purlin has the kind's schema.
+type UntypedManifest struct {
+	_ tree.NoCopy
+	*Object
+	Manifest map[string]any
+	Options  Options
+}
+
+// NewManifest adds an object of any kind.
+func NewManifest(scope IConstruct, id string, config *ManifestConfig) *UntypedManifest {
+	config = cmp.Or(config, &ManifestConfig{})
+	m, state := newUntyped(scope, id)
+	m.Options, state.ClusterScoped = model.Clone(&config.Options), config.ClusterScoped
+
+	encoded, err := (&model.Encoder{KeepLinks: true, DropBlank: true}).Encode(config.Manifest)
+	switch body := plain.Object(encoded); {
+	case err != nil:
+		tree.Attach(state.Node, object.EncodingFinding(err))
+	case body == nil:
+		state.Node.Fail(state.Node.Site, finding.InvalidValue,
+			"Manifest is %s, not an object; for YAML or JSON text, use NewInclude", plain.Describe(encoded))
+	default:
+		if typed, ok := config.Manifest.(Model); ok {
+			state.Kind = typed.PurlinKind()
+		}
+		m.Manifest = body
+		return m
+	}
+	state.Unusable = true
+	return m
+}
+
+func newUntyped(scope IConstruct, id string) (*UntypedManifest, *object.State) {
+	m := &UntypedManifest{Manifest: map[string]any{}}
+	m.Object = &Object{Construct: tree.New(m, scope, id)}
+	state := &object.State{Node: tree.Of(m), Content: untypedContent{m}}
+	tree.Attach(state.Node, state)
+	tree.Attach(state.Node, &m.Options)
+	return m, state
+}
+
+type untypedContent struct{ m *UntypedManifest }
+
+// metadata encodes again, since the user may have put a Go value there.
+func (c untypedContent) metadata() map[string]any {
+	encoded, _ := (&model.Encoder{KeepLinks: true}).Encode(c.m.Manifest["metadata"]) // Synthesis reports the error.
+	return plain.Object(encoded)
+}
+
+func (c untypedContent) Header() object.Header {
+	return object.HeaderOf(map[string]any{"apiVersion": c.m.Manifest["apiVersion"], "kind": c.m.Manifest["kind"], "metadata": c.metadata()})
+}
+
+func (c untypedContent) Encode(e *model.Encoder) (any, error) { return e.Encode(c.m.Manifest) }
+func (c untypedContent) SetLabel(key, value string)           { c.set("labels", key, value) }
+func (c untypedContent) SetAnnotation(key, value string)      { c.set("annotations", key, value) }
+
+func (c untypedContent) set(section, key, value string) {
+	if c.m.Manifest == nil {
+		c.m.Manifest = map[string]any{}
+	}
+	if metadata := c.metadata(); metadata != nil {
+		c.m.Manifest["metadata"] = metadata
+	}
+	plain.Ensure(c.m.Manifest, "metadata", section)[key] = value
+}

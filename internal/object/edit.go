@@ -1,0 +1,145 @@
+package object
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/model"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/schema"
+	"github.com/purlin/purlin/internal/tree"
+)
+
+// Edit is an override or one operation of a JSON Patch.
+type Edit struct {
+	site tree.Site
+	path plain.Path
+	// value may still hold linked references.
+	value any
+	// patch holds the operation, less its value. It is nil for an override.
+	patch map[string]any
+	// err is reported in place of applying the edit.
+	err error
+}
+
+// NewOverride returns an edit that sets a path, or with a nil value removes it. root may be nil.
+func NewOverride(root *schema.Node, path string, value any) Edit {
+	e := Edit{site: tree.Here()}
+	if e.path, e.err = plain.ParsePath(path); e.err == nil {
+		e.path = schema.JoinDottedKey(root, e.path)
+		e.value, e.err = (&model.Encoder{KeepLinks: true}).Encode(value)
+	}
+	return e
+}
+
+// NewPatch returns an edit that applies one operation of RFC 6902.
+func NewPatch(op, pointer, from string, value any) Edit {
+	e := Edit{site: tree.Here(), patch: map[string]any{"op": op, "path": pointer, "from": from}}
+	for _, part := range strings.Split(pointer, "/")[1:] {
+		if index, err := strconv.ParseUint(part, 10, 31); err == nil {
+			e.path = e.path.Index(int(index))
+		} else if part != "-" {
+			e.path = e.path.Key(strings.ReplaceAll(strings.ReplaceAll(part, "~1", "/"), "~0", "~"))
+		}
+	}
+	switch {
+	case !slices.Contains([]string{"add", "remove", "replace", "move", "copy", "test"}, op):
+		e.err = fmt.Errorf("%q is not add, remove, replace, move, copy or test", op)
+	case pointer != "" && pointer[0] != '/', (op == "move" || op == "copy") && !strings.HasPrefix(from, "/"):
+		e.err = errors.New("a patch's Path and From are JSON pointers, such as /spec/tier")
+	default:
+		e.value, e.err = (&model.Encoder{KeepLinks: true}).Encode(value)
+	}
+	return e
+}
+
+// Field returns the path that the edit writes.
+func (e Edit) Field() string { return e.path.String() }
+
+// Refuse returns an edit that reports err instead.
+func (e Edit) Refuse(err error) Edit {
+	e.err = err
+	return e
+}
+
+func (e Edit) touchesHeader() bool {
+	if len(e.path) == 0 || e.patch["op"] == "move" {
+		return true
+	}
+	if e.path[0].Key == "metadata" {
+		return len(e.path) == 1 || e.path[1].Key != "labels" && e.path[1].Key != "annotations"
+	}
+	return e.path[0].Key == "apiVersion" || e.path[0].Key == "kind"
+}
+
+// Apply makes the edits in order, and reports those that fail at their own lines.
+func Apply(edits []Edit, body map[string]any, root *schema.Node, encoder *model.Encoder) (map[string]any, finding.List) {
+	var findings finding.List
+	for _, e := range edits {
+		edited, err := e.apply(body, root, encoder)
+		if err != nil {
+			findings = append(findings, e.site.Locate(finding.Errorf(finding.InvalidOverride, e.Field(), "%v", err)))
+			continue
+		}
+		body = edited
+	}
+	return body, findings
+}
+
+func (e Edit) apply(body map[string]any, root *schema.Node, encoder *model.Encoder) (map[string]any, error) {
+	if e.err != nil {
+		return nil, e.err
+	}
+	value, err := encoder.Encode(e.value)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.patch != nil:
+		return e.applyPatch(body, value)
+	case value != nil:
+		return body, plain.Set(body, e.path, value)
+	case !plain.Delete(body, e.path) && root != nil && e.path[0].Key != "metadata":
+		// Removing what is absent is fine, unless the path is misspelt.
+		_, err = root.Lookup(e.path)
+	}
+	return body, err
+}
+
+func (e Edit) applyPatch(body map[string]any, value any) (map[string]any, error) {
+	operation := plain.Copy(e.patch)
+	operation["value"] = value
+	patch, err := jsonpatch.DecodePatch([]byte(plain.JSON([]any{operation})))
+	if err != nil {
+		return nil, err
+	}
+	patched, err := patch.ApplyWithOptions([]byte(plain.JSON(body)), &jsonpatch.ApplyOptions{})
+	if errors.Is(err, jsonpatch.ErrTestFailed) {
+		return nil, fmt.Errorf("the patch's test of %s failed", e.patch["path"])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot %s %s: %s", e.patch["op"], e.patch["path"], e.whatIsMissing(body))
+	}
+	result, err := plain.FromJSON(patched)
+	if err == nil && plain.Object(result) == nil {
+		err = errors.New("the patch leaves no object")
+	}
+	return plain.Object(result), err
+}
+
+func (e Edit) whatIsMissing(body map[string]any) string {
+	for i := range e.path {
+		if _, found := plain.Get(body, e.path[:i+1]); !found && (i+1 < len(e.path) || e.patch["from"] == "") {
+			return e.path[:i+1].String() + " does not exist"
+		}
+	}
+	if e.patch["from"] != "" {
+		return fmt.Sprintf("%s does not exist", e.patch["from"])
+	}
+	return "the path does not fit the object"
+}

@@ -1,0 +1,231 @@
+// Package tree implements constructs-go's Construct and Node in Go, so that no
+// Node.js process starts. The other packages keep what they know about a
+// construct as attachments to its node.
+package tree
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/purlin/purlin/finding"
+)
+
+// NoCopy makes go vet report copies of a struct that holds it.
+type NoCopy struct{}
+
+// Lock is what go vet looks for.
+func (*NoCopy) Lock() {}
+
+// Unlock is what go vet looks for.
+func (*NoCopy) Unlock() {}
+
+// Construct is a native construct. It embeds the interface, as does Node, so
+// that it still compiles against a constructs-go that has gained methods.
+type Construct struct {
+	constructs.Construct
+	node Node
+}
+
+// Node is a construct's place in the tree.
+type Node struct {
+	constructs.Node
+	// Site is the call that made the construct.
+	Site Site
+	// GivenID is the id before separators in it were replaced.
+	GivenID string
+
+	host, scope constructs.IConstruct
+	// parent is nil at the root, and directly below a jsii-backed scope.
+	parent *Node
+	// anchor is this node's stand-in below a jsii-backed scope.
+	anchor constructs.Node
+	id     string
+	// children is in order of creation, and keeps those whose id was taken.
+	children []*Node
+	byID     map[string]*Node
+
+	locked       bool
+	defaultChild constructs.IConstruct
+	context      map[string]any
+	attachments  []attachment
+	// synthesis is held, on the top native node, while aspects run.
+	synthesis sync.Mutex
+}
+
+// attachment is a value of a type that its package defines for the purpose.
+type attachment any
+
+// NewRoot makes the top of a tree. host is what the tree hands out for it.
+func NewRoot(host constructs.IConstruct) *Construct {
+	c := &Construct{node: Node{Site: Here(), host: host}}
+	if host == nil {
+		c.node.host = c
+	}
+	return c
+}
+
+// New adds a construct to a scope. A nil host stands for the construct itself.
+func New(host, scope constructs.IConstruct, id string) *Construct {
+	if scope == nil {
+		panic(fmt.Sprintf("purlin: construct %q has a nil scope", id))
+	}
+	c := NewRoot(host)
+	n := &c.node
+	n.scope, n.GivenID, n.id = scope, id, sanitize(id)
+	if id == "" {
+		n.Fail(n.Site, finding.InvalidTree, "a construct's id must not be empty")
+	}
+	if n.parent = Of(scope); n.parent != nil {
+		n.parent.adopt(n)
+	} else {
+		n.anchorBelow(scope)
+	}
+	return c
+}
+
+func sanitize(id string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(id, "/", "--"), "\n", "--")
+}
+
+func (n *Node) adopt(child *Node) {
+	if n.lockedNatively() {
+		child.Fail(child.Site, finding.InvalidTree, "its scope is locked, and takes no more constructs")
+	}
+	n.children = append(n.children, child)
+	if first := n.byID[child.id]; first != nil {
+		child.Fail(child.Site, finding.DuplicateID, "the id %q is already taken in this scope, at %s", child.id, first.Site)
+		return
+	}
+	if n.byID == nil {
+		n.byID = map[string]*Node{}
+	}
+	n.byID[child.id] = child
+}
+
+// Node returns the construct's node.
+func (c *Construct) Node() constructs.Node { return &c.node }
+
+// ToString returns the construct's path.
+func (c *Construct) ToString() *string {
+	if path := c.node.PathText(); path != "" {
+		return &path
+	}
+	return new("<root>")
+}
+
+// With applies mixins to the construct and all below it.
+func (c *Construct) With(mixins ...constructs.IMixin) constructs.IConstruct {
+	return c.node.With(mixins...)
+}
+
+// Of returns a construct's native node, or nil if it is jsii-backed.
+func Of(c constructs.IConstruct) *Node {
+	if a, ok := c.(*anchor); ok {
+		return a.native
+	}
+	n, _ := c.Node().(*Node)
+	return n
+}
+
+// Native is Of for calls that can keep nothing on a jsii-backed construct.
+func Native(c constructs.IConstruct) *Node {
+	if c == nil {
+		panic("purlin: nil scope")
+	}
+	n := Of(c)
+	if n == nil {
+		panic("purlin: this call needs one of Purlin's constructs, such as a Stack; " + *c.Node().Path() + " is jsii-backed")
+	}
+	return n
+}
+
+// Host returns the construct that the node belongs to.
+func (n *Node) Host() constructs.IConstruct { return n.host }
+
+// Parent returns the native node above, or nil.
+func (n *Node) Parent() *Node { return n.parent }
+
+// PathText is Path as a plain string.
+func (n *Node) PathText() string {
+	var ids []string
+	for at := range n.Upward() {
+		if at.anchor != nil {
+			ids = append(ids, *at.anchor.Path())
+		} else if at.scope != nil {
+			ids = append(ids, at.id)
+		}
+	}
+	slices.Reverse(ids)
+	return strings.Join(ids, "/")
+}
+
+// Upward yields the node and then each native scope above it.
+func (n *Node) Upward() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for at := n; at != nil && yield(at); at = at.parent {
+		}
+	}
+}
+
+// Walk yields the node and all below it, each before its children, in order of creation.
+func (n *Node) Walk() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Attach keeps a value on the node.
+func Attach[T any](n *Node, value T) { n.attachments = append(n.attachments, value) }
+
+// Attached returns the node's attachments of one type, oldest first.
+func Attached[T any](n *Node) []T {
+	var found []T
+	for _, a := range n.attachments {
+		if value, ok := a.(T); ok {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// Latest returns the node's newest attachment of one type, or T's zero.
+func Latest[T any](n *Node) (value T) {
+	for _, a := range slices.Backward(n.attachments) {
+		if found, ok := a.(T); ok {
+			return found
+		}
+	}
+	return value
+}
+
+// Inherited yields the attachments of one type that cover a node: the nearest
+// scope's first, and within a scope the newest first.
+func Inherited[T any](n *Node) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for at := range n.Upward() {
+			for _, a := range slices.Backward(at.attachments) {
+				if value, ok := a.(T); ok && !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Created returns the node's children in order of creation. The caller must not change the slice.
+func (n *Node) Created() []*Node { return n.children }
