@@ -1,0 +1,86 @@
+package outdir
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// apply does all that can run out of space or permission before it replaces anything.
+func (c *changes) apply(root *os.Root) error {
+	during, final := c.before.union(c.after).format(), c.after.format()
+	if len(c.write)+len(c.remove) == 0 && bytes.Equal(c.before.format(), final) {
+		return nil
+	}
+	c.sweep(root)
+	const duringName = ledgerName + ".next"
+	for _, file := range append([]File{{Path: duringName, Data: during}, {Path: ledgerName, Data: final}}, c.write...) {
+		if err := stage(root, file); err != nil {
+			c.sweep(root)
+			for _, file := range c.write {
+				prune(root, file.Path)
+			}
+			return err
+		}
+	}
+	// Until the end, the ledger owns both the old files and the new.
+	if err := root.Rename(duringName+stagedSuffix, ledgerName); err != nil {
+		return err
+	}
+	for _, name := range c.remove {
+		if err := root.Remove(name); err != nil {
+			return err
+		}
+		prune(root, name)
+	}
+	for _, file := range c.write {
+		if err := root.Rename(file.Path+stagedSuffix, file.Path); err != nil {
+			return err
+		}
+	}
+	return root.Rename(ledgerName+stagedSuffix, ledgerName)
+}
+
+func stage(root *os.Root, file File) error {
+	if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
+		return err
+	}
+	// Output may hold secrets, so a file that the user has locked down stays so.
+	mode := fs.FileMode(0o666)
+	if info, err := root.Stat(file.Path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	staged, err := root.OpenFile(file.Path+stagedSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = staged.Write(file.Data)
+	return errors.Join(err, staged.Close())
+}
+
+// sweep removes staged files, this run's or those of a run that was killed.
+// Any that it cannot remove, staging reports.
+func (c *changes) sweep(root *os.Root) {
+	folders := map[string]bool{".": true}
+	for name := range c.before.union(c.after) {
+		folders[path.Dir(name)] = true
+	}
+	for folder := range folders {
+		entries, _ := fs.ReadDir(root.FS(), folder)
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), stagedSuffix) {
+				_ = root.Remove(path.Join(folder, entry.Name()))
+			}
+		}
+	}
+}
+
+// prune removes the folders above a file for as long as they are empty.
+func prune(root *os.Root, name string) {
+	for folder := path.Dir(name); folder != "." && root.Remove(folder) == nil; {
+		folder = path.Dir(folder)
+	}
+}
