@@ -1,0 +1,12 @@
+// Package tf holds what exists only in Terraform: providers, backends,
+// variables, locals, outputs, other providers' resources, and expressions.
+//
+//	shards := tf.NewVariable(stack, "shards", &tf.VariableConfig{Type: "number", Default: 3})
+//	cache.Override("spec.shardCount", shards)
+//	tf.NewOutput(stack, "uid", &tf.OutputConfig{Value: tf.Status(cache, "observedState.uid")})
+//
+// A construct's id is its name in Terraform, wherever it lies in the stack. Go
+// strings are always literal text; only an [Expression] is evaluated. YAML and
+// JSON output leave these constructs out, and refuse an object that holds an
+// expression.
+package tf

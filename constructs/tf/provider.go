@@ -1,0 +1,100 @@
+package tf
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/purlin/purlin/constructs"
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/tfmodel"
+	"github.com/purlin/purlin/internal/tree"
+)
+
+// ProviderConfig configures the kubernetes provider. Its strings may hold expressions.
+type ProviderConfig struct {
+	// Alias names a provider that manifests choose by Options.Provider. The one with no alias is the default.
+	Alias string
+
+	// ConfigPath is a kubeconfig file. The provider does not read KUBECONFIG.
+	ConfigPath                                                 string
+	ConfigPaths                                                []string
+	ConfigContext, ConfigContextCluster, ConfigContextAuthInfo string
+
+	Host, TLSServerName, ProxyURL string
+	ClusterCACertificate          string
+	Insecure                      bool
+
+	Token, Username, Password    string
+	ClientCertificate, ClientKey string
+	// Exec gets credentials from a command.
+	Exec *Exec
+}
+
+// Exec is a credential plugin, such as gke-gcloud-auth-plugin.
+type Exec struct {
+	// APIVersion defaults to client.authentication.k8s.io/v1beta1.
+	APIVersion string
+	Command    string
+	Args       []string
+	Env        map[string]string
+}
+
+// Provider is a provider configuration.
+type Provider struct {
+	_ tree.NoCopy
+	constructs.Construct
+	address string
+}
+
+// ProviderAddress returns the provider's name and alias, such as "kubernetes.east".
+func (p *Provider) ProviderAddress() string { return p.address }
+
+// NewProvider configures the kubernetes provider. A stack needs none where
+// KUBE_CONFIG_PATH is set, or as a child module. config may be nil.
+func NewProvider(scope constructs.IConstruct, id string, config *ProviderConfig) *Provider {
+	config = cmp.Or(config, &ProviderConfig{})
+	raw := &RawProviderConfig{Name: "kubernetes", Alias: config.Alias, Arguments: given(map[string]any{
+		"config_path": config.ConfigPath, "config_paths": config.ConfigPaths, "config_context": config.ConfigContext,
+		"config_context_cluster": config.ConfigContextCluster, "config_context_auth_info": config.ConfigContextAuthInfo,
+		"host": config.Host, "tls_server_name": config.TLSServerName, "proxy_url": config.ProxyURL,
+		"cluster_ca_certificate": config.ClusterCACertificate, "insecure": config.Insecure,
+		"token": config.Token, "username": config.Username, "password": config.Password,
+		"client_certificate": config.ClientCertificate, "client_key": config.ClientKey,
+	})}
+	if exec := config.Exec; exec != nil {
+		raw.Blocks = []Block{{Type: "exec", Arguments: given(map[string]any{
+			"api_version": cmp.Or(exec.APIVersion, "client.authentication.k8s.io/v1beta1"),
+			"command":     exec.Command, "args": exec.Args, "env": exec.Env,
+		})}}
+	}
+	return NewRawProvider(scope, id, raw)
+}
+
+// RawProviderConfig configures any provider.
+type RawProviderConfig struct {
+	// Name is the provider's local name, such as "google".
+	Name string
+	// Source and Version go in required_providers.
+	Source, Version string
+	Alias           string
+	// Arguments take anything that encodes as JSON, and expressions.
+	Arguments map[string]any
+	Blocks    []Block
+}
+
+// NewRawProvider configures any provider, for the stack's raw resources and data sources.
+func NewRawProvider(scope constructs.IConstruct, id string, config *RawProviderConfig) *Provider {
+	config = cmp.Or(config, &RawProviderConfig{})
+	p := &Provider{address: config.Name}
+	arguments := given(map[string]any{"alias": config.Alias})
+	maps.Copy(arguments, config.Arguments)
+	if config.Alias != "" {
+		p.address += "." + config.Alias
+	}
+	p.Construct = addElement(p, scope, id, Block{Type: "provider", Labels: []string{config.Name}, Arguments: arguments, Blocks: config.Blocks},
+		tfmodel.Element{Address: "provider." + p.address, Source: config.Source, Version: config.Version})
+	if config.Alias != "" && !tfmodel.IsIdentifier(config.Alias) {
+		tree.Of(p).Fail(tree.Here(), finding.TerraformConfig, "%q cannot be an alias: use letters, digits, '_' and '-', with a letter first", config.Alias)
+	}
+	return p
+}

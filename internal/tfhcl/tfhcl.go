@@ -1,0 +1,64 @@
+// Package tfhcl writes Terraform's native syntax.
+package tfhcl
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/purlin/purlin/internal/parallel"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/tfmodel"
+	"github.com/purlin/purlin/internal/token"
+)
+
+// Write returns a configuration file as terraform fmt would leave it.
+func Write(blocks []tfmodel.Block) []byte {
+	return bytes.Join(parallel.Map(blocks, func(b tfmodel.Block) []byte { return hclwrite.Format([]byte(block(b, b.Type))) }), []byte("\n"))
+}
+
+// rank puts meta-arguments where Terraform's style guide does.
+func rank(name string) int {
+	switch name {
+	case "count", "for_each", "provider", "alias", "type", "from", "to":
+		return -1
+	case "depends_on":
+		return 1
+	}
+	return 0
+}
+
+func block(b tfmodel.Block, types string) string {
+	head := b.Type
+	for _, label := range b.Labels {
+		head += " " + tfmodel.Quote(label)
+	}
+	names := plain.Keys(b.Arguments)
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	var parts []string
+	for _, name := range names {
+		value := b.Arguments[name]
+		if tfmodel.TreatmentOf(types, name) == tfmodel.Bare {
+			value = plain.MapText(value, token.New)
+		}
+		parts = append(parts, name+" = "+tfmodel.Native(value, true)+"\n")
+	}
+	for _, inner := range b.Blocks {
+		parts = append(parts, block(inner, types+"."+inner.Type))
+	}
+	if len(parts) == 0 {
+		return head + " {}\n"
+	}
+	var text strings.Builder
+	for i, part := range parts {
+		// A blank line sets off whatever takes several.
+		if i > 0 && strings.Count(part, "\n")+strings.Count(parts[i-1], "\n") > 2 {
+			text.WriteByte('\n')
+		}
+		text.WriteString(part)
+	}
+	return head + " {\n" + text.String() + "}\n"
+}

@@ -1,0 +1,78 @@
+// Package tfjson writes Terraform's JSON syntax.
+package tfjson
+
+import (
+	"slices"
+
+	"github.com/purlin/purlin/internal/parallel"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/tfmodel"
+)
+
+// repeatable blocks are always written as a list, so that a second one changes no shape.
+var repeatable = []string{
+	"condition", "import", "moved", "postcondition", "precondition", "provider", "provisioner", "removed", "validation",
+}
+
+// Write returns a configuration file.
+func Write(blocks []tfmodel.Block) []byte {
+	// Resources are nearly all of a file, so they are written side by side. Each lies three levels down.
+	resources := parallel.Map(blocks, func(b tfmodel.Block) []byte {
+		if b.Type != "resource" {
+			return nil
+		}
+		return plain.JSONWriter{Indent: true}.Append(make([]byte, 0, 1280), body(b, b.Type), 3)
+	})
+	file, size := map[string]any{}, 1024
+	for i, b := range blocks {
+		if text := resources[i]; text != nil {
+			size += len(text) + len(b.Labels[1]) + 16
+			place(file, b, plain.Deferred(func(out []byte, _ int) []byte { return append(out, text...) }))
+		} else {
+			place(file, b, body(b, b.Type))
+		}
+	}
+	return append(plain.JSONWriter{Indent: true}.Append(make([]byte, 0, size), file, 0), '\n')
+}
+
+func body(b tfmodel.Block, types string) map[string]any {
+	object := make(map[string]any, len(b.Arguments)+len(b.Blocks))
+	for name, value := range b.Arguments {
+		writer := plain.JSONWriter{Indent: true}
+		if tfmodel.TreatmentOf(types, name) == tfmodel.Template {
+			writer.Text = tfmodel.Escape
+		} else if aliases := plain.At[tfmodel.Aliases](value, "configuration_aliases"); aliases != nil {
+			value = plain.Copy(value)
+			plain.Object(value)["configuration_aliases"] = plain.List(aliases)
+		}
+		object[name] = plain.Deferred(func(out []byte, depth int) []byte { return writer.Append(out, value, depth) })
+	}
+	for _, inner := range b.Blocks {
+		place(object, inner, body(inner, types+"."+inner.Type))
+	}
+	return object
+}
+
+// place nests a block's body under its type and labels.
+func place(parent map[string]any, b tfmodel.Block, value any) {
+	keys := append([]string{b.Type}, b.Labels...)
+	// Provisioners run in order, which only a list above their labels keeps.
+	if b.Type == "provisioner" {
+		for _, label := range slices.Backward(b.Labels) {
+			value = map[string]any{label: value}
+		}
+		keys = keys[:1]
+	}
+	parent, key := plain.Ensure(parent, keys[:len(keys)-1]...), keys[len(keys)-1]
+	switch earlier := parent[key].(type) {
+	case []any:
+		value = append(earlier, value)
+	case nil:
+		if slices.Contains(repeatable, b.Type) {
+			value = []any{value}
+		}
+	default:
+		value = []any{earlier, value}
+	}
+	parent[key] = value
+}

@@ -1,0 +1,75 @@
+package tfplan
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/tfmodel"
+	"github.com/purlin/purlin/internal/token"
+)
+
+// The server rewrites some values of built-in kinds, and the provider then
+// taints the resource. These functions write them as the server would.
+
+// builtinMaps are the map fields of built-in kinds, which the server leaves out when empty.
+var builtinMaps = []string{
+	"annotations", "capacity", "hard", "labels", "limits", "matchLabels", "nodeSelector", "overhead", "parameters", "requests", "volumeAttributes",
+}
+
+func isQuantity(path plain.Path) bool {
+	if len(path) < 3 || path[0].Key == "metadata" {
+		return false
+	}
+	grandparent, parent, key := path[len(path)-3], path[len(path)-2].Key, path[len(path)-1].Key
+	switch parent {
+	case "limits", "requests":
+		return grandparent.Key == "resources"
+	case "hard", "capacity", "overhead":
+		return grandparent.Key == "spec"
+	case "podFixed":
+		return true
+	case "max", "min", "default", "defaultRequest", "maxLimitRequestRatio":
+		return path[1].Key == "limits"
+	case "target":
+		return key == "value" || key == "averageValue"
+	}
+	return slices.Contains([]string{"emptyDir.sizeLimit", "resourceFieldRef.divisor"}, parent+"."+key)
+}
+
+func canonicalQuantity(text string) string {
+	quantity, err := resource.ParseQuantity(text)
+	if err != nil {
+		return text
+	}
+	// String alone may return the text that was parsed.
+	return resource.NewDecimalQuantity(*quantity.AsDec(), quantity.Format).String()
+}
+
+// withoutStringData moves a Secret's stringData into data.
+func withoutStringData(secret map[string]any) map[string]any {
+	texts := plain.Object(secret, "stringData")
+	if texts == nil {
+		return secret
+	}
+	secret = maps.Clone(secret)
+	secret["data"] = plain.Copy(secret["data"])
+	delete(secret, "stringData")
+	for key, value := range texts {
+		text, isString := value.(string)
+		if !isString {
+			continue
+		}
+		encoded := base64.StdEncoding.EncodeToString([]byte(text))
+		if _, err := token.Split(text); err != nil {
+			encoded = text // Binding reports the damage.
+		} else if token.In(text) {
+			encoded = token.New("base64encode(" + tfmodel.Native(text, false) + ")")
+		}
+		plain.Ensure(secret, "data")[key] = encoded
+	}
+	return secret
+}

@@ -1,0 +1,163 @@
+package synth
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/jsonout"
+	"github.com/purlin/purlin/internal/outdir"
+	"github.com/purlin/purlin/internal/parallel"
+	"github.com/purlin/purlin/internal/pipeline"
+	"github.com/purlin/purlin/internal/tfhcl"
+	"github.com/purlin/purlin/internal/tfjson"
+	"github.com/purlin/purlin/internal/tfmodel"
+	"github.com/purlin/purlin/internal/yamlout"
+)
+
+// File is one file of output.
+type File struct {
+	// Path is slash-separated, and relative to the output folder.
+	Path   string
+	Format Format
+	Stack  string
+	Data   []byte
+}
+
+// Files returns what Write would write.
+func (r *Result) Files() []File {
+	var files []File
+	for _, format := range r.config.Formats {
+		files = append(files, slices.Concat(parallel.Map(r.stacks, func(stack *pipeline.Stack) []File { return r.filesOf(format, stack) })...)...)
+	}
+	return files
+}
+
+func (r *Result) filesOf(format Format, stack *pipeline.Stack) []File {
+	base := path.Join(string(format), stack.Name)
+	file := File{Path: base + "." + string(format), Format: format, Stack: stack.Name}
+	switch {
+	case format == Terraform:
+		file.Path = base + "/main.tf.json"
+	case format == HCL:
+		file.Path = base + "/main.tf"
+	case r.config.Split:
+		objects := stack.Objects()
+		files := slices.Repeat([]File{file}, len(objects))
+		parallel.Each(len(objects), func(i int) {
+			files[i].Path = base + "/" + splitName(i, len(objects), objects[i]) + "." + string(format)
+			if format == YAML {
+				files[i].Data = yamlout.Document(objects[i].Body)
+			} else {
+				files[i].Data = jsonout.Document(objects[i].Body)
+			}
+		})
+		return files
+	}
+	file.Data = r.render(format, stack)
+	return []File{file}
+}
+
+// splitName starts with the position, which keeps the order and tells apart
+// the names that differ only in what a file name cannot hold.
+func splitName(i, count int, item *pipeline.Item) string {
+	parts := slices.DeleteFunc([]string{item.ID.Kind, item.ID.Namespace, item.ID.Name}, func(part string) bool { return part == "" })
+	name := tfmodel.Clean(strings.ToLower(strings.Join(parts, "_")), '_')
+	return fmt.Sprintf("%0*d_%s", max(4, len(strconv.Itoa(count))), i+1, name[:min(len(name), 150)])
+}
+
+func (r *Result) render(format Format, stacks ...*pipeline.Stack) []byte {
+	var objects []map[string]any
+	for _, stack := range stacks {
+		for _, item := range stack.Objects() {
+			objects = append(objects, item.Body)
+		}
+	}
+	switch format {
+	case Terraform:
+		return tfjson.Write(r.blocks[stacks[0]])
+	case HCL:
+		return tfhcl.Write(r.blocks[stacks[0]])
+	case JSON:
+		return jsonout.List(objects)
+	default:
+		return yamlout.Stream(objects)
+	}
+}
+
+// Print writes the result to w, in its one format. Several stacks become one
+// stream or List, which fails if an object is in two of them. Terraform needs a single stack.
+func (r *Result) Print(w io.Writer) error {
+	switch format := r.config.Formats[0]; {
+	case len(r.config.Formats) > 1:
+		return usageError("only one format can be printed; use --out for several")
+	case r.config.Split:
+		return usageError("--split needs --out")
+	case format.isTerraform() && len(r.stacks) != 1:
+		return usageError(fmt.Sprintf("printing %s needs a single stack, but there are %d; use --stack or --out", format, len(r.stacks)))
+	}
+	if repeats := r.app.Repeats(r.stacks); len(repeats) > 0 {
+		return repeats
+	}
+	_, err := w.Write(r.render(r.config.Formats[0], r.stacks...))
+	return err
+}
+
+// Write brings dir up to date. It replaces files atomically, and removes those
+// of its own that these stacks and formats no longer make; dir/.purlin-ledger
+// says which are its own. On an error, what was there stays. A stale file that
+// it has to keep is added to Warnings.
+func (r *Result) Write(dir string) error {
+	plan := r.plan()
+	if r.config.Strict {
+		_, kept, err := outdir.Check(dir, plan)
+		if err = r.noteKept(kept, err); err != nil {
+			return err
+		}
+	}
+	return r.noteKept(outdir.Write(dir, plan))
+}
+
+// Check returns the files in dir that Write would add, change or remove.
+func (r *Result) Check(dir string) (outdated []string, err error) {
+	outdated, kept, err := outdir.Check(dir, r.plan())
+	return outdated, r.noteKept(kept, err)
+}
+
+func (r *Result) noteKept(kept []outdir.Kept, err error) error {
+	for _, file := range kept {
+		if warning := finding.Warnf(finding.FileKept, "", "%s", file); !slices.Contains(r.Warnings, warning) && !r.app.Acknowledges(warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+	if err == nil && r.config.Strict && len(r.Warnings) > 0 {
+		return r.Warnings
+	}
+	return err
+}
+
+// plan names each file's owner in the ledger as <format>:<stack>.
+func (r *Result) plan() outdir.Plan {
+	chosen := map[string]bool{}
+	for _, stack := range r.stacks {
+		chosen[stack.Name] = true
+	}
+	plan := outdir.Plan{
+		Covers: func(owner string) bool {
+			format, stack, _ := strings.Cut(owner, ":")
+			return slices.Contains(r.config.Formats, Format(format)) && (r.isWholeApp || chosen[stack])
+		},
+		StaysInCompany: func(owner string) bool {
+			format, _, _ := strings.Cut(owner, ":")
+			return Format(format).isTerraform()
+		},
+	}
+	for _, file := range r.Files() {
+		plan.Files = append(plan.Files, outdir.File{Path: file.Path, Owner: string(file.Format) + ":" + file.Stack, Data: file.Data})
+	}
+	return plan
+}

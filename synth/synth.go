@@ -1,0 +1,151 @@
+// Package synth turns a construct tree into YAML, JSON or Terraform.
+//
+// Most programs end with [Main], which reads flags and exits:
+//
+//	synth.Main(app)
+//
+// Everything it does is also a function:
+//
+//	result, err := synth.Synthesize(app, &synth.Config{Formats: []synth.Format{synth.Terraform}})
+//	if err != nil {
+//		return err // a finding.List, with every mistake
+//	}
+//	return result.Write("dist")
+//
+// The same program always gives the same bytes.
+package synth
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purlin/purlin/constructs"
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/near"
+	"github.com/purlin/purlin/internal/pipeline"
+	"github.com/purlin/purlin/internal/tfmodel"
+	"github.com/purlin/purlin/internal/tfplan"
+	"github.com/purlin/purlin/internal/tree"
+)
+
+// Format is a kind of output. It also names its folder.
+type Format string
+
+const (
+	// YAML is a stream of documents, in yaml/<stack>.yaml.
+	YAML Format = "yaml"
+	// JSON is a v1 List, in json/<stack>.json.
+	JSON Format = "json"
+	// Terraform is kubernetes_manifest resources in JSON syntax, in terraform/<stack>/main.tf.json.
+	Terraform Format = "terraform"
+	// HCL is the same in native syntax, in hcl/<stack>/main.tf.
+	HCL Format = "hcl"
+)
+
+func (f Format) isTerraform() bool { return f == Terraform || f == HCL }
+func (f Format) isObjects() bool   { return f == YAML || f == JSON }
+
+// Config says what to synthesize.
+type Config struct {
+	// Formats defaults to YAML. Some findings apply to only some formats.
+	Formats []Format
+	// Stacks picks stacks by name. It defaults to all.
+	Stacks []string
+	// Split gives each object a file in <format>/<stack>/, numbered in order. It is for YAML and JSON.
+	Split bool
+	// Strict makes warnings fail.
+	Strict bool
+}
+
+// usageError is a request that no program could meet.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// Result is an app that has passed its checks.
+type Result struct {
+	// Warnings are what did not stop it.
+	Warnings finding.List
+
+	config Config
+	app    *pipeline.App
+	stacks []*pipeline.Stack
+	// isWholeApp is set if no stack was left out, so that a removed stack's files are stale.
+	isWholeApp bool
+	blocks     map[*pipeline.Stack][]tfmodel.Block
+}
+
+// Synthesize runs the aspects, checks every object and orders them. scope is an
+// App, or a part of one to take just the stacks there. config may be nil.
+//
+// If the program has mistakes, the error is a [finding.List] of all of them,
+// warnings included.
+func Synthesize(scope constructs.IConstruct, config *Config) (*Result, error) {
+	r, err := build(scope, config)
+	if err != nil {
+		return nil, err
+	}
+	for _, stack := range r.stacks {
+		if slices.ContainsFunc(r.config.Formats, Format.isObjects) {
+			r.app.CheckWithoutTerraform(stack)
+		}
+		if slices.ContainsFunc(r.config.Formats, Format.isTerraform) {
+			r.blocks[stack] = tfplan.Plan(r.app, stack)
+		}
+	}
+	if err := r.judge(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// build does all that is the same for every format.
+func build(scope constructs.IConstruct, config *Config) (*Result, error) {
+	if tree.IsNil(scope) {
+		return nil, usageError("there is no app to synthesize")
+	}
+	r := &Result{config: *cmp.Or(config, &Config{}), blocks: map[*pipeline.Stack][]tfmodel.Block{}}
+	if r.config.Formats = slices.Compact(slices.Sorted(slices.Values(r.config.Formats))); len(r.config.Formats) == 0 {
+		r.config.Formats = []Format{YAML}
+	}
+	for _, format := range r.config.Formats {
+		if !format.isObjects() && !format.isTerraform() {
+			return nil, usageError(fmt.Sprintf("unknown format %q; use yaml, json, terraform or hcl", format))
+		}
+	}
+	if r.config.Split && !slices.ContainsFunc(r.config.Formats, Format.isObjects) {
+		return nil, usageError("only yaml and json can be split")
+	}
+	r.app = pipeline.Build(scope)
+	r.stacks = r.app.StacksOf(scope)
+	r.isWholeApp = len(r.config.Stacks) == 0 && scope.Node().Scope() == nil
+	names := r.Stacks()
+	for _, name := range r.config.Stacks {
+		if !slices.Contains(names, name) {
+			return nil, usageError(fmt.Sprintf("there is no stack %q%s", name, cmp.Or(near.Hint(name, names), "; the stacks are: "+strings.Join(names, ", "))))
+		}
+	}
+	if len(r.config.Stacks) > 0 {
+		r.stacks = slices.DeleteFunc(r.stacks, func(stack *pipeline.Stack) bool { return !slices.Contains(r.config.Stacks, stack.Name) })
+	}
+	return r, nil
+}
+
+func (r *Result) judge() error {
+	r.Warnings = r.app.Findings(r.stacks)
+	if len(r.Warnings.Only(finding.Error)) > 0 || r.config.Strict && len(r.Warnings) > 0 {
+		return r.Warnings
+	}
+	return nil
+}
+
+// Stacks returns the names of the stacks, in the order to apply them.
+func (r *Result) Stacks() []string {
+	names := make([]string, len(r.stacks))
+	for i, stack := range r.stacks {
+		names[i] = stack.Name
+	}
+	return names
+}
