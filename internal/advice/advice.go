@@ -3,6 +3,7 @@ package advice
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/purlin/purlin/finding"
@@ -40,7 +41,9 @@ func Judge(object map[string]any, s validate.Schema) Report {
 		a.checkSecrets(s.Root())
 	}
 	validate.Sort(a.warnings)
-	slices.SortFunc(a.references, func(a, b Reference) int { return strings.Compare(a.Field, b.Field) })
+	if refs := a.references; len(refs) > 1 {
+		sort.Slice(refs, func(i, j int) bool { return refs[i].Field < refs[j].Field })
+	}
 	return Report{Findings: append(validate.Object(object, s), a.warnings...), References: a.references}
 }
 

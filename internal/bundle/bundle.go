@@ -23,9 +23,10 @@ import (
 
 // Where things lie in a checkout.
 const (
-	schemaFolder = "internal/catalog/schemas"
-	codeFolder   = "constructs/gcp"
-	indexFile    = "docs/kinds.md"
+	catalogFolder = "internal/catalog/"
+	schemaFolder  = catalogFolder + "schemas"
+	codeFolder    = "constructs/gcp"
+	indexFile     = "docs/kinds.md"
 )
 
 // Load reads the stored schemas of the checkout at root.
@@ -61,7 +62,7 @@ func Generate(root string) ([]gen.File, error) {
 	for i := range files {
 		files[i].Path = path.Join(codeFolder, files[i].Path)
 	}
-	return append(files, gen.File{Path: indexFile, Data: index(kinds)}), err
+	return append(append(files, pack(kinds)...), gen.File{Path: indexFile, Data: index(kinds)}), err
 }
 
 // Outdated returns the files that differ from those at root, and the paths of
@@ -70,7 +71,7 @@ func Outdated(root string, files []gen.File) (changed []gen.File, stale []string
 	wanted := map[string]bool{}
 	for _, file := range files {
 		wanted[file.Path] = true
-		if current, err := os.ReadFile(filepath.Join(root, file.Path)); err != nil || !bytes.Equal(current, file.Data) {
+		if current, err := os.ReadFile(filepath.Join(root, file.Path)); err != nil || !bytes.Equal(content(current), content(file.Data)) {
 			changed = append(changed, file)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/purlin/purlin/internal/gen"
 	"github.com/purlin/purlin/internal/input"
 	"github.com/purlin/purlin/internal/kcc"
-	"github.com/purlin/purlin/internal/kube"
 	"github.com/purlin/purlin/internal/schema"
 )
 
@@ -48,8 +47,8 @@ func Upgrade(root string, release Release) (files []gen.File, report []string, e
 	kinds, report, err = merge(stored, kinds)
 	gen.Name(kinds)
 	for _, kind := range kinds {
-		name := catalog.Path(kube.GroupKind{Group: kind.Group, Kind: kind.Name})
-		files = append(files, gen.File{Path: path.Join(schemaFolder, name), Data: []byte(schema.Format(kind))})
+		service, _ := kcc.Service(kind.Group)
+		files = append(files, gen.File{Path: path.Join(schemaFolder, service, kind.Name+catalog.Extension), Data: []byte(schema.Format(kind))})
 	}
 	return files, report, err
 }

@@ -1,12 +1,15 @@
-// Package catalog holds the bundled schemas: every Config Connector kind under
-// schemas/, which make upgrade writes, and a few core kinds under builtin/.
-// Each is parsed when first asked for.
+// Package catalog holds the bundled schemas: every Config Connector kind, and a
+// few core kinds under builtin/. Each is parsed when first asked for.
+//
+// The Config Connector schemas are kept as text under schemas/, which make
+// upgrade writes. Programs link a compressed copy, which make generate writes
+// to packed/.
 package catalog
 
 import (
+	"compress/gzip"
 	"embed"
-	"io/fs"
-	"path"
+	"io"
 	"strings"
 	"sync"
 
@@ -16,47 +19,82 @@ import (
 	"github.com/purlin/purlin/internal/schema"
 )
 
-// Extension ends the name of a schema file.
-const Extension = ".schema"
+const (
+	// Extension ends the name of a schema file.
+	Extension = ".schema"
+	// PackedIndex has a line for each kind: its name, a space and its service.
+	PackedIndex = "packed/index.txt"
+	// PackedSeparator lies between the schemas of a packed service.
+	PackedSeparator = "\f"
+)
 
-//go:embed schemas builtin
+//go:embed packed builtin
 var files embed.FS
 
-// parsed caches *schema.Kind by kube.GroupKind.
-var parsed sync.Map
+// The caches: *schema.Kind by kube.GroupKind, and schema texts by service.
+var parsed, unpacked sync.Map
 
-// Path returns where a Config Connector kind's schema lies below schemas/.
-func Path(kind kube.GroupKind) string {
-	service, _ := kcc.Service(kind.Group)
-	return service + "/" + kind.Kind + Extension
-}
+// PackedPath returns the file that holds a service's schemas.
+func PackedPath(service string) string { return "packed/" + service + ".gz" }
 
 // Kind returns a bundled kind, or nil.
 func Kind(kind kube.GroupKind) *schema.Kind {
-	switch {
-	case kcc.IsGroup(kind.Group):
-		return load(kind, "schemas/")
-	case kind.IsBuiltin() && kind.Group == "":
-		return load(kind, "builtin")
+	if found, cached := parsed.Load(kind); cached {
+		return found.(*schema.Kind)
 	}
-	return nil
+	text := ""
+	if service, ours := kcc.Service(kind.Group); ours {
+		text = unpack(service)[kind.Kind]
+	} else if kind.Group == "" && kind.IsBuiltin() {
+		text = readText("builtin/" + kind.Kind + Extension)
+	}
+	if text == "" {
+		return nil
+	}
+	found, _ := parsed.LoadOrStore(kind, schema.MustParse(text))
+	return found.(*schema.Kind)
+}
+
+// readText returns "" for a file that is not embedded.
+func readText(name string) string {
+	text, _ := files.ReadFile(name)
+	return string(text)
+}
+
+// unpack returns a service's schema texts by kind.
+func unpack(service string) map[string]string {
+	if found, cached := unpacked.Load(service); cached {
+		return found.(map[string]string)
+	}
+	reader, err := gzip.NewReader(strings.NewReader(readText(PackedPath(service))))
+	if err != nil {
+		return nil
+	}
+	all, err := io.ReadAll(reader)
+	if err != nil {
+		panic("purlin: the bundled schemas are damaged: " + err.Error())
+	}
+	texts := map[string]string{}
+	for text := range strings.SplitSeq(string(all), PackedSeparator) {
+		_, after, _ := strings.Cut(text, "\nkind ")
+		name, _, _ := strings.Cut(after, " ")
+		texts[name] = text
+	}
+	unpacked.Store(service, texts)
+	return texts
+}
+
+var objectMeta struct {
+	once sync.Once
+	root *schema.Node
 }
 
 // ObjectMeta returns the schema of every object's metadata.
 func ObjectMeta() *schema.Node {
-	return load(kube.GroupKind{Kind: "ObjectMeta"}, "builtin").Versions[0].Root
-}
-
-func load(kind kube.GroupKind, folder string) *schema.Kind {
-	found, cached := parsed.Load(kind)
-	if !cached {
-		text, err := files.ReadFile(folder + Path(kind))
-		if err != nil {
-			return nil
-		}
-		found, _ = parsed.LoadOrStore(kind, schema.MustParse(string(text)))
-	}
-	return found.(*schema.Kind)
+	objectMeta.once.Do(func() {
+		objectMeta.root = schema.MustParse(readText("builtin/ObjectMeta" + Extension)).Versions[0].Root
+	})
+	return objectMeta.root
 }
 
 var index struct {
@@ -67,9 +105,9 @@ var index struct {
 func groups() map[string]string {
 	index.once.Do(func() {
 		index.groups = map[string]string{}
-		paths, _ := fs.Glob(files, "schemas/*/*"+Extension) // The pattern is valid.
-		for _, file := range paths {
-			index.groups[strings.TrimSuffix(path.Base(file), Extension)] = path.Base(path.Dir(file)) + "." + kcc.Domain
+		for line := range strings.Lines(readText(PackedIndex)) {
+			name, service, _ := strings.Cut(strings.TrimSpace(line), " ")
+			index.groups[name] = service + "." + kcc.Domain
 		}
 	})
 	return index.groups

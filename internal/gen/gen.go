@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/purlin/purlin/internal/catalog"
+	"github.com/purlin/purlin/internal/outdir"
 	"github.com/purlin/purlin/internal/parallel"
 	"github.com/purlin/purlin/internal/schema"
 )
@@ -23,10 +24,7 @@ import (
 const Module = "github.com/purlin/purlin"
 
 // File is one generated file, by its slash-separated path below the output folder.
-type File struct {
-	Path string
-	Data []byte
-}
+type File = outdir.File
 
 // Config says which of the two kinds of output to write.
 type Config struct {
@@ -50,10 +48,10 @@ func Packages(kinds []*schema.Kind, config Config) ([]File, error) {
 			versions = append(versions, version)
 			if folder := Folder(version); !documented[folder] {
 				documented[folder] = true
-				files = append(files, File{path.Join(folder, "doc.go"), packageDoc(version, config)})
+				files = append(files, File{Path: path.Join(folder, "doc.go"), Data: packageDoc(version, config)})
 			}
 			if !config.Bundled {
-				files = append(files, File{path.Join(Folder(version), schemaFile(kind)), []byte(schema.Format(only(version)))})
+				files = append(files, File{Path: path.Join(Folder(version), schemaFile(kind)), Data: []byte(schema.Format(only(version)))})
 			}
 		}
 	}

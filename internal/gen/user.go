@@ -49,11 +49,10 @@ func Write(dir string, kinds []*schema.Kind, progress func()) ([]string, error) 
 	if err != nil {
 		return nil, err
 	}
-	plan := outdir.Plan{Covers: func(entryOwner string) bool { return entryOwner == owner }}
-	for _, file := range files {
-		plan.Files = append(plan.Files, outdir.File{Path: file.Path, Owner: owner, Data: file.Data})
+	for i := range files {
+		files[i].Owner = owner
 	}
-	kept, err := outdir.Write(dir, plan)
+	kept, err := outdir.Write(dir, outdir.Plan{Files: files, Covers: func(entryOwner string) bool { return entryOwner == owner }})
 	for _, file := range kept {
 		remarks = append(remarks, file.String())
 	}

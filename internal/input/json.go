@@ -8,8 +8,6 @@ import (
 	"io"
 	"sync"
 
-	kubejson "sigs.k8s.io/json"
-
 	"github.com/purlin/purlin/internal/plain"
 )
 
@@ -35,19 +33,41 @@ func parseJSON(data []byte) ([]parsed, bool) {
 }
 
 func parseJSONValue(c chunk) parsed {
-	var value any
-	repeated, err := kubejson.UnmarshalStrict(c.text, &value, kubejson.DisallowDuplicateFields)
-	if err == nil {
-		value, err = plain.Canonical(value)
-	}
+	value, err := plain.FromJSON(c.text)
 	if err != nil {
 		return parsed{line: c.linesBefore + 1, err: err}
 	}
 	index := sync.OnceValue(func() *jsonIndex { return indexJSON(c) })
-	if len(repeated) > 0 && index().duplicate != nil {
+	// The index is slow to build, so it is asked only if a key has gone missing.
+	if keysWritten(c.text) != keysKept(value) && index().duplicate != nil {
 		return *index().duplicate
 	}
 	return parsed{value: value, positions: func() *position { return index().root }}
+}
+
+func keysWritten(text []byte) (count int) {
+	for i, inString := 0, false; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case c == ':' && !inString:
+			count++
+		}
+	}
+	return count
+}
+
+func keysKept(value any) int {
+	count := len(plain.Object(value))
+	for _, item := range plain.Object(value) {
+		count += keysKept(item)
+	}
+	for _, item := range plain.At[[]any](value) {
+		count += keysKept(item)
+	}
+	return count
 }
 
 // lineCounter turns rising offsets into line numbers in one pass.

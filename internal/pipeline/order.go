@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/purlin/purlin/constructs"
@@ -283,7 +284,9 @@ func (o *orderer) itemAt(path string) *Item {
 func (o *orderer) sortItems() {
 	for _, edges := range o.itemEdges {
 		// Ties go by order of creation, whatever order the edges were found in.
-		slices.SortStableFunc(edges, func(a, b edge) int { return a.To - b.To })
+		if len(edges) > 1 {
+			sort.SliceStable(edges, func(i, j int) bool { return edges[i].To < edges[j].To })
+		}
 	}
 	order, cycles := graph.Sort(o.itemEdges)
 	for _, i := range order {

@@ -6,12 +6,13 @@
 package pipeline
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/purlin/purlin/constructs"
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/advice"
+	"github.com/purlin/purlin/internal/catalog"
 	"github.com/purlin/purlin/internal/kube"
 	"github.com/purlin/purlin/internal/object"
 	"github.com/purlin/purlin/internal/reference"
@@ -27,6 +28,8 @@ type App struct {
 	Tops []*tree.Node
 	// Stacks are in dependency order.
 	Stacks []*Stack
+	// Kinds holds the schemas that the app brings, beside the bundled ones.
+	Kinds catalog.Set
 
 	// items holds the members of all stacks in order of creation, so each scope's are adjacent.
 	items   []*Item
@@ -173,7 +176,7 @@ func (a *App) Findings(stacks []*Stack) finding.List {
 	for _, stack := range stacks {
 		chosen[stack] = true
 	}
-	slices.SortStableFunc(a.reports, func(x, y report) int { return cmp.Compare(a.spans[x.node].position, a.spans[y.node].position) })
+	sort.SliceStable(a.reports, func(i, j int) bool { return a.spans[a.reports[i].node].position < a.spans[a.reports[j].node].position })
 	var findings finding.List
 	seen := map[finding.Finding]bool{}
 	for _, r := range a.reports {

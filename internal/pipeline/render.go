@@ -23,6 +23,7 @@ import (
 // render makes and checks every object, each by itself.
 func (a *App) render() {
 	known, rules := a.knownKinds()
+	a.Kinds = known
 	for i, findings := range parallel.Map(a.items, func(item *Item) finding.List { return item.render(known, rules) }) {
 		a.Report(a.items[i].Node, findings...)
 	}

@@ -3,7 +3,7 @@ package secret
 
 import (
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/purlin/purlin/internal/kube"
 	"github.com/purlin/purlin/internal/plain"
@@ -50,7 +50,7 @@ func Find(object map[string]any, root *schema.Node) []Value {
 			return n.Summary().Notable
 		})
 	}
-	slices.SortFunc(found, func(a, b Value) int { return strings.Compare(a.Field, b.Field) })
+	sort.Slice(found, func(i, j int) bool { return found[i].Field < found[j].Field })
 	return found
 }
 

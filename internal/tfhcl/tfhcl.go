@@ -3,8 +3,7 @@ package tfhcl
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -37,7 +36,7 @@ func block(b tfmodel.Block, types string) string {
 		head += " " + tfmodel.Quote(label)
 	}
 	names := plain.Keys(b.Arguments)
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	sort.SliceStable(names, func(i, j int) bool { return rank(names[i]) < rank(names[j]) })
 	var parts []string
 	for _, name := range names {
 		value := b.Arguments[name]

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/purlin/purlin/internal/plain"
 	"github.com/purlin/purlin/internal/tfmodel"
 	"github.com/purlin/purlin/internal/token"
@@ -38,15 +36,6 @@ func isQuantity(path plain.Path) bool {
 		return key == "value" || key == "averageValue"
 	}
 	return slices.Contains([]string{"emptyDir.sizeLimit", "resourceFieldRef.divisor"}, parent+"."+key)
-}
-
-func canonicalQuantity(text string) string {
-	quantity, err := resource.ParseQuantity(text)
-	if err != nil {
-		return text
-	}
-	// String alone may return the text that was parsed.
-	return resource.NewDecimalQuantity(*quantity.AsDec(), quantity.Format).String()
 }
 
 // withoutStringData moves a Secret's stringData into data.

@@ -6,6 +6,7 @@ package tfplan
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/purlin/purlin/finding"
@@ -106,9 +107,10 @@ func arrange(blocks []tfmodel.Block) []tfmodel.Block {
 	if len(locals.Arguments) > 0 {
 		blocks = append(blocks, locals)
 	}
-	slices.SortFunc(blocks, func(a, b tfmodel.Block) int {
+	sort.Slice(blocks, func(i, j int) bool {
+		a, b := &blocks[i], &blocks[j]
 		if a.Type != b.Type {
-			return slices.Index(blockOrder, a.Type) - slices.Index(blockOrder, b.Type)
+			return slices.Index(blockOrder, a.Type) < slices.Index(blockOrder, b.Type)
 		}
 		order := slices.Compare(a.Labels, b.Labels)
 		for _, name := range []string{"alias", "to", "from"} {
@@ -116,7 +118,7 @@ func arrange(blocks []tfmodel.Block) []tfmodel.Block {
 				order = strings.Compare(plain.At[string](a.Arguments, name), plain.At[string](b.Arguments, name))
 			}
 		}
-		return order
+		return order < 0
 	})
 	return blocks
 }

@@ -8,7 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
+	"sort"
 	"strings"
 
 	"github.com/purlin/purlin/finding"
@@ -60,9 +60,11 @@ func Object(object map[string]any, s Schema) finding.List {
 
 // Sort puts one object's findings in a fixed order.
 func Sort(findings finding.List) {
-	slices.SortFunc(findings, func(a, b finding.Finding) int {
-		return cmp.Or(strings.Compare(a.Field, b.Field), strings.Compare(a.Message, b.Message))
-	})
+	if len(findings) > 1 {
+		sort.Slice(findings, func(i, j int) bool {
+			return cmp.Or(strings.Compare(findings[i].Field, findings[j].Field), strings.Compare(findings[i].Message, findings[j].Message)) < 0
+		})
+	}
 }
 
 // NoSchema is the warning for a kind of which nothing is known.

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/importer"
+	"github.com/purlin/purlin/internal/outdir"
+)
+
+func newImport() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import --out DIR [flags] PATH...",
+		Short: "Turn manifests into a Go program",
+		Long: `Import writes a main package that prints the same objects. Config Connector kinds
+become typed constructs, and the rest untyped manifests. Fields that a cluster
+writes are dropped. DIR belongs inside your module.
+
+It overwrites nothing, and writes nothing if an object is invalid.`,
+		Example: `  purlin import --out cmd/prod manifests/prod
+  kubectl get gcp -n prod -o yaml | purlin import --out cmd/prod --stack prod -`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
+	}
+	out := addOut(cmd, "the `DIR` to write to")
+	stack := cmd.Flags().String("stack", "main", "the stack's `name`")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := stdinOnce(cmd, paths); err != nil {
+			return err
+		}
+		result := read(cmd, paths)
+		if len(result.Documents)+len(result.Findings) == 0 {
+			return errors.New("found no manifest to import")
+		}
+		files, remarks, err := importer.Import(result.Documents, *stack)
+		invalid, _ := errors.AsType[finding.List](err)
+		if faults := append(result.Findings, invalid...); len(faults) > 0 {
+			remark(cmd, faults...)
+			return statusOf(faults)
+		} else if err != nil {
+			return err
+		}
+		if err := outdir.Create(*out, files); err != nil {
+			return err
+		}
+		remark(cmd, remarks...)
+		remark(cmd, fmt.Sprintf("imported %s to %s", count(len(result.Documents), "object"), *out))
+		remarkOnModule(cmd, *out)
+		return nil
+	}
+	return cmd
+}

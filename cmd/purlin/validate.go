@@ -1,0 +1,84 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/lint"
+)
+
+func newValidate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "validate [flags] PATH...",
+		Short: "Judge manifests as an API server would, without one",
+		Long: `Validate reports, with file and line, what an API server would refuse (errors)
+and what it would accept but is likely wrong (warnings). It knows every Config
+Connector kind, and the kinds of any --crd.`,
+		Example: `  purlin validate manifests/
+  helm template ./chart | purlin validate --crd crds/ --format json -`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
+	}
+	crds := addCRDs(cmd)
+	format := addChoice(cmd, "format", "how to print the findings", "text", "json")
+	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
+	ignored := cmd.Flags().StringSlice("ignore", nil, "leave out the warnings with these `codes`")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := stdinOnce(cmd, paths, *crds); err != nil {
+			return err
+		}
+		kinds, crdFaults := readCRDs(cmd, *crds)
+		result := read(cmd, paths)
+		findings := slices.DeleteFunc(slices.Concat(crdFaults, result.Findings, lint.Documents(result.Documents, setOf(kinds))), func(f finding.Finding) bool {
+			return f.Severity == finding.Warning && slices.Contains(*ignored, string(f.Code))
+		})
+		if err := printFindings(cmd, findings, format.value); err != nil {
+			return err
+		}
+		warnings := len(findings.Only(finding.Warning))
+		remark(cmd, fmt.Sprintf("%s: %s, %s", count(len(result.Documents), "object"), count(len(findings)-warnings, "error"), count(warnings, "warning")))
+		switch verdict := statusOf(findings); {
+		case len(crdFaults) > 0:
+			return statusUnusable
+		case verdict == nil && *strict && warnings > 0:
+			return statusFound
+		default:
+			return verdict
+		}
+	}
+	return cmd
+}
+
+type findingJSON struct {
+	File     string           `json:"file"`
+	Line     int              `json:"line"`
+	Object   string           `json:"object"`
+	Field    string           `json:"field"`
+	Severity finding.Severity `json:"severity"`
+	Code     finding.Code     `json:"code"`
+	Message  string           `json:"message"`
+}
+
+func printFindings(cmd *cobra.Command, findings finding.List, format string) error {
+	var text strings.Builder
+	entries := make([]findingJSON, len(findings))
+	for i, f := range findings {
+		entries[i] = findingJSON{f.File, f.Line, f.Object, f.Field, f.Severity, f.Code, f.Message}
+		if f.Code == finding.Unreadable {
+			remark(cmd, f)
+		} else {
+			text.WriteString(f.Error() + "\n")
+		}
+	}
+	if format == "text" {
+		return printResult(cmd, text.String())
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(entries)
+}

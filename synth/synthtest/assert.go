@@ -1,0 +1,177 @@
+package synthtest
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/purlin/purlin/constructs"
+	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/kube"
+	"github.com/purlin/purlin/internal/model"
+	"github.com/purlin/purlin/internal/near"
+	"github.com/purlin/purlin/internal/pipeline"
+	"github.com/purlin/purlin/internal/plain"
+	"github.com/purlin/purlin/internal/secret"
+	"github.com/purlin/purlin/internal/token"
+	"github.com/purlin/purlin/synth"
+)
+
+// objectsOf returns the objects at and below scope, after the checks that all formats share.
+func objectsOf(t T, scope constructs.IConstruct) ([]*pipeline.Item, bool) {
+	t.Helper()
+	app := pipeline.Build(scope)
+	stacks := app.StacksOf(scope)
+	if errs := app.Findings(stacks).Only(finding.Error); len(errs) > 0 {
+		t.Fatalf("synthesis failed:\n%v", errs)
+		return nil, false
+	}
+	inScope := map[constructs.Node]bool{}
+	for m := range constructs.All[constructs.Manifest](scope) {
+		inScope[m.Node()] = true
+	}
+	var objects []*pipeline.Item
+	for _, stack := range stacks {
+		objects = append(objects, slices.DeleteFunc(stack.Objects(), func(item *pipeline.Item) bool { return !inScope[item.Node] })...)
+	}
+	return objects, true
+}
+
+// Count expects want objects of a kind.
+func Count(t T, scope constructs.IConstruct, kind string, want int) {
+	t.Helper()
+	objects, ok := objectsOf(t, scope)
+	counts := map[string]int{}
+	for _, item := range objects {
+		counts[item.ID.Kind]++
+	}
+	if ok && counts[kind] != want {
+		t.Errorf("there are %d objects of kind %s, want %d; by kind: %s", counts[kind], kind, want, strings.TrimPrefix(fmt.Sprint(counts), "map"))
+	}
+}
+
+// Match expects an object that holds everything in want, a model or a map. An
+// object matches if it has at least the given keys; a list, if it has as many
+// items and each matches; nil, if the field is absent. A failure shows how the
+// nearest object differs.
+func Match(t T, scope constructs.IConstruct, want any) {
+	t.Helper()
+	encoded, err := (&model.Encoder{DropBlank: true, IgnoreLinks: true}).Encode(want)
+	if len(plain.Object(encoded)) == 0 {
+		t.Fatalf("Match needs a model or a map with something in it: %v", errors.Join(err, fmt.Errorf("got %T", want)))
+		return
+	}
+	objects, ok := objectsOf(t, scope)
+	var nearest *matcher
+	for _, item := range objects {
+		m := &matcher{item: item, secrets: secret.Find(item.Body, item.Schema.Root())}
+		if m.match(encoded, item.Body, plain.NewPath()); len(m.misses) == 0 {
+			return
+		}
+		if nearest == nil || m.distance < nearest.distance {
+			nearest = m
+		}
+	}
+	if nearest != nil {
+		t.Errorf("no object matches; the nearest is %s (%s):\n  %s", nearest.item.ID, nearest.item.Node.PathText(), strings.Join(nearest.misses, "\n  "))
+	} else if ok {
+		t.Errorf("no object matches: there are none")
+	}
+}
+
+type matcher struct {
+	item     *pipeline.Item
+	secrets  []secret.Value
+	misses   []string
+	distance int
+}
+
+// kindWeight makes any object of the wanted kind nearer than one of another.
+const kindWeight = 1 << 20
+
+func (m *matcher) match(want, got any, path plain.Path) {
+	wantList, gotList := plain.At[[]any](want), plain.At[[]any](got)
+	switch object := plain.Object(want); {
+	case object != nil && (plain.Object(got) != nil || got == nil && len(object) > 0):
+		for _, key := range plain.Keys(object) {
+			m.match(object[key], plain.Object(got)[key], path.Key(key))
+		}
+	case wantList != nil && gotList != nil && len(wantList) == len(gotList):
+		for i := range wantList {
+			m.match(wantList[i], gotList[i], path.Index(i))
+		}
+	case !reflect.DeepEqual(want, got):
+		field := path.String()
+		if m.distance++; field == "kind" {
+			m.distance += kindWeight
+		}
+		detail := fmt.Sprintf("is %s, want %s", show(got), show(want))
+		if slices.ContainsFunc(m.secrets, func(s secret.Value) bool { return plain.Within(s.Field, field) || plain.Within(field, s.Field) }) {
+			detail = "differs, and holds a secret"
+		}
+		m.misses = append(m.misses, field+": "+detail)
+	}
+}
+
+func show(value any) string {
+	if value == nil {
+		return "absent"
+	}
+	return token.Display(plain.JSON(value))
+}
+
+// Get returns the object of M's kind with that name as it is synthesized:
+// defaults, references and overrides included. Write the name as namespace/name
+// where it occurs in several.
+func Get[M constructs.Model](t T, scope constructs.IConstruct, name string) (decoded M) {
+	t.Helper()
+	into, isStruct := any(&decoded).(constructs.Model)
+	if !isStruct {
+		t.Fatalf("Get takes a model type, not a pointer to one")
+		return decoded
+	}
+	objects, ok := objectsOf(t, scope)
+	var found []*pipeline.Item
+	var names []string
+	for _, item := range objects {
+		if item.ID.Kind != into.Kind() || kube.APIVersion(item.Body) != into.APIVersion() {
+			continue
+		}
+		if names = append(names, item.ID.Name); item.ID.Name == name || item.ID.Namespace+"/"+item.ID.Name == name {
+			found = append(found, item)
+		}
+	}
+	switch {
+	case !ok:
+	case len(found) == 0:
+		t.Fatalf("there is no %s named %q in %s%s", into.Kind(), name, into.APIVersion(), near.Hint(name, names))
+	case len(found) > 1:
+		t.Fatalf("%d objects of kind %s are named %q; write namespace/name, or pass one stack", len(found), into.Kind(), name)
+	default:
+		if err := model.Decode(found[0].Body, into); err != nil {
+			t.Fatalf("%s: %v", found[0].ID, err)
+		}
+	}
+	return decoded
+}
+
+// ExpectFinding expects synthesis to report a finding with the code, and returns
+// the first. formats defaults to YAML; some findings arise only in Terraform.
+func ExpectFinding(t T, scope constructs.IConstruct, code finding.Code, formats ...synth.Format) finding.Finding {
+	t.Helper()
+	_, err := synth.Synthesize(scope, &synth.Config{Formats: formats, Strict: true})
+	findings, _ := errors.AsType[finding.List](err)
+	for _, f := range findings {
+		if f.Code == code {
+			return f
+		}
+	}
+	if err == nil {
+		t.Errorf("there is no finding %q: synthesis reports nothing", code)
+	} else {
+		t.Errorf("there is no finding %q; synthesis reports:\n%v", code, err)
+	}
+	return finding.Finding{}
+}
