@@ -75,7 +75,7 @@ func NewInclude(scope IConstruct, id string, config *IncludeConfig) *Include {
 			childID = fmt.Sprintf("%s#%d", childID, seen[childID])
 		}
 		m, state := newUntyped(include, childID)
-		m.Manifest, state.Document = document.Object, document
+		m.Manifest, state.Document = document.Canonical(), document
 		state.ClusterScoped = slices.Contains(config.ClusterScoped, identity.Kind)
 		include.manifests = append(include.manifests, m)
 	}

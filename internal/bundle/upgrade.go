@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/purlin/purlin/internal/catalog"
 	"github.com/purlin/purlin/internal/crd"
@@ -83,7 +82,7 @@ func merge(stored, kinds []*schema.Kind) (all []*schema.Kind, report []string, e
 			kept.Removed = true
 			kind.Versions = append(kind.Versions, kept)
 		}
-		slices.SortFunc(kind.Versions, func(a, b *schema.Version) int { return strings.Compare(a.Name, b.Name) })
+		kind.SortVersions()
 	}
 	for _, kind := range kinds {
 		for _, name := range kind.Served() {

@@ -36,7 +36,7 @@ func Collect(documents []*input.Document) ([]*schema.Kind, finding.List) {
 		if !Is(document.Object) {
 			continue
 		}
-		kind, problems := Convert(document.Object)
+		kind, problems := Convert(document.Canonical())
 		key := kube.Defines(document.Object)
 		first, repeated := seen[key]
 		switch {
@@ -128,7 +128,7 @@ func (c *converter) addVersions(kind *schema.Kind, spec fields) {
 		}
 		kind.Versions = append(kind.Versions, version)
 	}
-	slices.SortFunc(kind.Versions, func(a, b *schema.Version) int { return strings.Compare(a.Name, b.Name) })
+	kind.SortVersions()
 }
 
 func (c *converter) root(from fields) *schema.Node {

@@ -45,6 +45,9 @@ func readCount(f fields, key string) *int64 {
 	if f.values[key] == nil {
 		return nil
 	}
+	if number, ok := f.values[key].(float64); ok && plain.Number(number) != f.values[key] {
+		return new(int64(number))
+	}
 	return new(read[int64](f, key))
 }
 

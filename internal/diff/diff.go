@@ -86,7 +86,7 @@ func SetOf(documents []*input.Document, known catalog.Set) (Set, finding.List) {
 	set, first := Set{}, map[kube.Identity]*input.Document{}
 	var faults finding.List
 	for _, document := range documents {
-		id, agrees := set.Add(document.Object, known)
+		id, agrees := set.Add(document.Canonical(), known)
 		first[id] = cmp.Or(first[id], document)
 		if id.Kind == "" || id.Name == "" || kube.APIVersion(document.Object) == "" {
 			faults = append(faults, document.Locate(finding.Errorf(finding.Required, "", "needs apiVersion, kind and metadata.name to be compared")))

@@ -74,7 +74,7 @@ func Import(documents []*input.Document, stack string) ([]gen.File, []string, er
 func (p *program) dropLiveFields(documents []*input.Document) {
 	counts := map[string]int{}
 	for _, document := range documents {
-		dropped := kcc.DropLiveFields(document.Object)
+		dropped := kcc.DropLiveFields(document.Canonical())
 		if id := kube.IdentityOf(document.Object); id.Namespace != "" && p.known.IsClusterScoped(kube.APIVersion(document.Object), id.Kind) {
 			delete(plain.Object(document.Object, "metadata"), "namespace")
 			dropped = append(dropped, "the namespace of a cluster-scoped kind")

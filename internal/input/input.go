@@ -40,6 +40,13 @@ func (d *Document) Line(field string) int {
 	return d.positions().lineOf(slices.Concat(d.within, path))
 }
 
+// Canonical returns the object after putting its numbers in canonical form. As
+// read, a JSON file's 2.0 is still a float64, which only validation cares about.
+func (d *Document) Canonical() map[string]any {
+	_, _ = plain.Canonical(d.Object) // Reading has already checked the depth.
+	return d.Object
+}
+
 // Site returns the file and line where the object starts.
 func (d *Document) Site() string { return fmt.Sprintf("%s:%d", d.File, d.Line("")) }
 

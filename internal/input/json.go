@@ -33,7 +33,7 @@ func parseJSON(data []byte) ([]parsed, bool) {
 }
 
 func parseJSONValue(c chunk) parsed {
-	value, err := plain.FromJSON(c.text)
+	value, err := plain.FromJSONAsWritten(c.text)
 	if err != nil {
 		return parsed{line: c.linesBefore + 1, err: err}
 	}

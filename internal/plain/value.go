@@ -28,7 +28,15 @@ func Number(f float64) any {
 }
 
 // FromJSON parses one JSON value, keeping integers exact.
-func FromJSON(data []byte) (any, error) {
+func FromJSON(data []byte) (any, error) { return parseJSON(data, Number) }
+
+// FromJSONAsWritten is FromJSON, except that 2.0 stays a float64, as it does
+// for an API server that is sent those bytes.
+func FromJSONAsWritten(data []byte) (any, error) {
+	return parseJSON(data, func(f float64) any { return f })
+}
+
+func parseJSON(data []byte, number func(float64) any) (any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	var value any
@@ -38,35 +46,35 @@ func FromJSON(data []byte) (any, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("more text follows the JSON value")
 	}
-	return Canonical(value)
+	return canonical(value, number, 0)
 }
 
-// Canonical puts the numbers of a freshly decoded value in canonical form, in place.
-func Canonical(value any) (any, error) { return canonical(value, 0) }
+// Canonical puts the numbers of a value in canonical form, in place.
+func Canonical(value any) (any, error) { return canonical(value, Number, 0) }
 
-func canonical(value any, depth int) (any, error) {
+func canonical(value any, number func(float64) any, depth int) (any, error) {
 	if depth > MaxDepth {
 		return nil, ErrTooDeep
 	}
 	var err error
 	switch v := value.(type) {
 	case float64:
-		return Number(v), nil
+		return number(v), nil
 	case json.Number:
 		if n, err := v.Int64(); err == nil {
 			return n, nil
 		}
 		f, err := v.Float64()
-		return Number(f), err
+		return number(f), err
 	case map[string]any:
 		for key, item := range v {
-			if v[key], err = canonical(item, depth+1); err != nil {
+			if v[key], err = canonical(item, number, depth+1); err != nil {
 				return nil, err
 			}
 		}
 	case []any:
 		for i, item := range v {
-			if v[i], err = canonical(item, depth+1); err != nil {
+			if v[i], err = canonical(item, number, depth+1); err != nil {
 				return nil, err
 			}
 		}
@@ -251,8 +259,10 @@ func Describe(value any) string {
 	case int64:
 		return "an integer"
 	case float64:
-		if v == math.Trunc(v) {
+		if math.Abs(v) >= 1<<63 {
 			return "a number past 64 bits"
+		} else if v == math.Trunc(v) {
+			return "a decimal number"
 		}
 		return "a fraction"
 	case []any:

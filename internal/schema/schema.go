@@ -6,6 +6,7 @@ package schema
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -77,6 +78,11 @@ func (k *Kind) Version(name string) *Version {
 		}
 	}
 	return nil
+}
+
+// SortVersions puts the versions in the order of their names.
+func (k *Kind) SortVersions() {
+	sort.Slice(k.Versions, func(i, j int) bool { return k.Versions[i].Name < k.Versions[j].Name })
 }
 
 // Served returns the names of the versions that upstream serves.
@@ -300,7 +306,9 @@ func appendPresent(nodes []*Node, more ...*Node) []*Node {
 
 // Seal indexes a node and all below it. Call it after any change.
 func (n *Node) Seal() {
-	slices.SortStableFunc(n.Properties, func(a, b *Node) int { return strings.Compare(a.Name, b.Name) })
+	if len(n.Properties) > 1 {
+		sort.SliceStable(n.Properties, func(i, j int) bool { return n.Properties[i].Name < n.Properties[j].Name })
+	}
 	slices.Sort(n.Required)
 	n.byName, n.summary = nil, Summary{}
 	if len(n.Properties) > 0 {

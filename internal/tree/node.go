@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -69,8 +70,9 @@ func (n *Node) Children() *[]constructs.IConstruct {
 		}
 		return math.MaxUint32
 	}
-	hosts := make([]constructs.IConstruct, 0, len(n.children))
-	for _, child := range slices.SortedStableFunc(slices.Values(n.children), func(a, b *Node) int { return cmp.Compare(rank(a), rank(b)) }) {
+	children, hosts := slices.Clone(n.children), make([]constructs.IConstruct, 0, len(n.children))
+	sort.SliceStable(children, func(i, j int) bool { return rank(children[i]) < rank(children[j]) })
+	for _, child := range children {
 		if n.byID[child.id] == child {
 			hosts = append(hosts, child.host)
 		}

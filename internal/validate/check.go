@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"math"
 	"slices"
 
 	"github.com/purlin/purlin/finding"
@@ -21,6 +22,9 @@ func (c *checker) check(n *schema.Node, value any, path plain.Path) {
 		if _, whole := token.Whole(text); whole || n.Type != schema.Object && n.Type != schema.Array {
 			return
 		}
+	}
+	if f, ok := value.(float64); ok && math.Abs(f) < 1<<53 && (n.Type != schema.Number || n.MultipleOf == nil) {
+		value = plain.Number(f) // The schema takes 2.0 for an integer, though CEL does not.
 	}
 	if !hasType(n, value) {
 		c.fail(finding.WrongType, path, "must be %s, not %s%s", typeNames[n.Type], plain.Describe(value), quoteHint(n, value))

@@ -150,7 +150,9 @@ func (c *checker) checkReplicas(object map[string]any, field string) {
 	}
 	path := plain.NewPath(strings.Split(field, ".")...)
 	value, _ := plain.Get(object, path)
-	if count, ok := value.(int64); ok && (count < 0 || count >= 1<<31) {
+	if f, ok := value.(float64); ok && plain.Number(f) != value {
+		c.fail(finding.WrongType, path, "must be written as an integer, with no decimal point")
+	} else if count, ok := value.(int64); ok && (count < 0 || count >= 1<<31) {
 		c.fail(finding.Range, path, "must be from 0 to 2147483647, not %d", count)
 	}
 }

@@ -1,0 +1,11 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/purlin/purlin/synth/synthtest"
+)
+
+func TestSnapshot(t *testing.T) {
+	synthtest.Snapshot(t, newApp(), "testdata/app.yaml")
+}
