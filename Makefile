@@ -1,0 +1,70 @@
+# docs/testing.md describes each target.
+
+MODULE := github.com/purlin/purlin
+TOOLS ?= $(CURDIR)/.tools
+
+CLUSTER_PACKAGES := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 \
+	terraform=1.15.5 opentofu=1.11.5 terraform-provider-kubernetes=3.1.0
+CLUSTER_PROGRAMS := etcd kube-apiserver kubectl terraform tofu
+LINTER := golangci-lint=2.12.2
+APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+
+export PATH := $(TOOLS)/cluster/bin:$(TOOLS)/lint/bin:$(PATH)
+export PURLIN_CORPUS ?= $(if $(wildcard ../shared/config-connector),$(abspath ../shared))
+export PURLIN_TOOLS := $(TOOLS)
+
+.PHONY: test race generate current upgrade lint cross apidiff fuzz cluster e2e breadth bench
+
+test:
+	go test -timeout 30m ./...
+
+race:
+	go test -race -short -timeout 30m ./...
+
+generate:
+	go run ./internal/cmd/bundle
+	go generate ./examples/...
+
+current: generate
+	go mod tidy -diff
+	@changed=$$(git status --porcelain -- constructs/gcp internal/catalog internal/bundle docs/kinds.md examples/crd); \
+	test -z "$$changed" || { echo "generated files differ from the last commit:"; echo "$$changed"; exit 1; }
+
+upgrade:
+	@test -n "$(CRDS)" || { echo "usage: make upgrade CRDS=dir [MAPPINGS=dir] [CONTROLLERS=file]"; exit 2; }
+	go run ./internal/cmd/bundle -crds "$(CRDS)" -mappings "$(MAPPINGS)" -controllers "$(CONTROLLERS)"
+
+lint:
+	@test -x "$(TOOLS)/lint/bin/golangci-lint" || micromamba create -q -y -p "$(TOOLS)/lint" -c conda-forge $(LINTER)
+	go build ./...
+	go vet -tags e2e ./...
+	"$(TOOLS)/lint/bin/golangci-lint" run $$(go list -tags e2e ./... | grep -Ev '/v[0-9][a-z0-9]*$$' | sed 's|$(MODULE)|.|')
+
+cross:
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
+
+apidiff:
+	GOBIN="$(TOOLS)/bin" go install $(APIDIFF)
+	APIDIFF="$(TOOLS)/bin/apidiff" bash .ci/apidiff $(BASE)
+
+FUZZTIME ?= 20s
+fuzz:
+	@set -e; git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME); \
+	done
+
+cluster:
+	@for program in $(CLUSTER_PROGRAMS); do \
+		command -v $$program >/dev/null || exec micromamba create -q -y -p "$(TOOLS)/cluster" -c conda-forge $(CLUSTER_PACKAGES); \
+	done
+
+e2e: cluster
+	go test -tags e2e -count 1 -timeout 30m -skip TestBreadth ./e2e
+
+breadth: cluster
+	go test -tags e2e -count 1 -timeout 90m -v -run TestBreadth ./e2e
+
+bench:
+	go run ./internal/cmd/bench
+	go test -run '^$$' -bench . ./internal/... ./cmd/...
