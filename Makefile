@@ -7,6 +7,7 @@ CLUSTER_PACKAGES := kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.1
 	terraform=1.15.5 opentofu=1.11.5 terraform-provider-kubernetes=3.1.0
 CLUSTER_PROGRAMS := etcd kube-apiserver kubectl terraform tofu
 LINTER := golangci-lint=2.12.2
+NPM_FLAGS := --silent --no-audit --no-fund --no-package-lock --ignore-scripts
 APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 export PATH := $(TOOLS)/cluster/bin:$(TOOLS)/lint/bin:$(PATH)
@@ -60,6 +61,8 @@ cluster:
 	done
 
 e2e: cluster
+	@mkdir -p "$(TOOLS)/cdktf" && cp e2e/testdata/cdktf/* "$(TOOLS)/cdktf"
+	@! command -v npm >/dev/null || npm install --prefix "$(TOOLS)/cdktf" $(NPM_FLAGS)
 	go test -tags e2e -count 1 -timeout 30m -skip TestBreadth ./e2e
 
 breadth: cluster

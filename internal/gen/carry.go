@@ -60,8 +60,9 @@ func (c *carrier) carry(old, n *schema.Node, path string) {
 	if old.Values != nil && n.Values != nil {
 		c.carry(old.Values, n.Values, path+"{}")
 	}
-	unclaimed := slices.Clone(old.Properties)
-	for _, property := range n.Properties {
+	unclaimed := slices.Clone(Fields(old, path == ""))
+	// What only narrows the metadata has no Go field.
+	for _, property := range Fields(n, path == "") {
 		at := strings.TrimPrefix(path+"."+property.Name, ".")
 		i := slices.IndexFunc(unclaimed, func(p *schema.Node) bool { return p.Name == property.Name && holds(p, property) })
 		if i < 0 && old.Property(property.Name) != nil {
@@ -75,9 +76,6 @@ func (c *carrier) carry(old, n *schema.Node, path string) {
 		}
 	}
 	for _, property := range unclaimed {
-		if path == "" && len(Fields(&schema.Node{Properties: []*schema.Node{property}}, true)) == 0 {
-			continue // It only narrowed the metadata, and has no Go field.
-		}
 		if !property.Removed && n.Property(property.Name) == nil {
 			c.note("removed", strings.TrimPrefix(path+"."+property.Name, "."))
 		}

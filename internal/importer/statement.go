@@ -102,8 +102,8 @@ func (p *program) write(o *object) statement {
 	}
 	w := &writer{object: o}
 	var members []string
-	if len(metadata) > 0 {
-		members = append(members, "Metadata: "+w.metadata(metadata))
+	if set := w.metadata(metadata); len(set) > 0 {
+		members = append(members, "Metadata: "+literal("constructs.Metadata", set))
 	}
 	members = append(members, w.fields(o.version.Root, body, plain.NewPath())...)
 	config, name := "nil", o.version.Kind.GoName
@@ -137,13 +137,16 @@ func quotePath(path string) string {
 	return strconv.Quote(path)
 }
 
-func (w *writer) metadata(metadata map[string]any) string {
+func (w *writer) metadata(metadata map[string]any) []string {
 	text := &schema.Node{Type: schema.String}
 	var members []string
 	for _, key := range []string{"name", "generateName", "namespace", "labels", "annotations", "finalizers", "ownerReferences"} {
 		path, n := plain.NewPath("metadata", key), text
 		switch metadata[key].(type) {
 		case nil:
+			if _, present := metadata[key]; present {
+				w.override(path, nil)
+			}
 			continue
 		case map[string]any:
 			n = &schema.Node{Type: schema.Object, Values: text}
@@ -156,7 +159,7 @@ func (w *writer) metadata(metadata map[string]any) string {
 			members = append(members, gen.Exported(key)+": "+w.value(n, metadata[key], path, false))
 		}
 	}
-	return literal("constructs.Metadata", members)
+	return members
 }
 
 func owners(list []any) string {

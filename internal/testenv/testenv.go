@@ -164,3 +164,16 @@ func Lacks(t testing.TB, text string, parts ...string) {
 		}
 	}
 }
+
+// CRDSets returns the folders of the third-party CRDs, each with its samples.
+func CRDSets(t testing.TB) []string {
+	t.Helper()
+	sets := Must(filepath.Glob(Corpus(t, "crds", "*")))
+	if len(sets) == 0 {
+		t.Fatal("the corpus has no third-party CRDs")
+	}
+	return sets
+}
+
+// CRDFiles returns the CRDs of a set, less the templates and copies in the folders below.
+func CRDFiles(set string) []string { return Must(filepath.Glob(filepath.Join(set, "crds", "*.yaml"))) }

@@ -3,6 +3,8 @@ package testenv
 import (
 	"flag"
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -17,6 +19,15 @@ import (
 
 // YAML returns the plain value that kubectl's own library reads from text.
 func YAML(text string) any { return Must(plain.FromJSON(Must(yaml.YAMLToJSON([]byte(text))))) }
+
+// WithoutNulls removes, in place, the fields that are null, as a server does unless they are nullable.
+func WithoutNulls[T any](value T) T {
+	maps.DeleteFunc(plain.Object(value), func(_ string, field any) bool { return WithoutNulls(field) == nil })
+	for _, item := range plain.At[[]any](value) {
+		WithoutNulls(item)
+	}
+	return value
+}
 
 // Equal fails the test if the two differ.
 func Equal[T any](t testing.TB, got, want T) {
@@ -64,7 +75,7 @@ func Property(t *testing.T, count int, check func(*rapid.T)) {
 var HardStrings = []string{
 	"yes", "on", "No", "y", "~", "null", "true", "0755", "1e3", "0o17", "0X1F", "1_000", "1:30", ".inf", ".NaN", "=", "<<", "2001-01-01",
 	"", " ", " lead", "trail ", "a: b", "a #b", "- a", "---", "...", "? x", "*a", "&a", "!t", "|", ">", "'", `"`, "`", "@a", "[a]", "{a}",
-	"a\nb", "a\nb\n", "a\n\n", "\n", " a\n b", "a\n---\nb\n", "a\n# b", "a\r\nb", "\r", "\t", "a\u0085b", "\u2028", "\u00a0", "\uFEFFa", "\x7f", "\x1b[0m", "😀",
+	"a\nb", "a\nb\n", "a\n\n", "\n", " a\n b", "a\n---\nb\n", "a\n# b", "a\r\nb", "\r", "\t", "a\u0085b", "\u2028", "\u00a0", "\uFEFFa", "\x7f", "\x1b[0m", "😀", "\u0600", "\u0d4e", "\U000111C2",
 	"echo ${HOME} %{x} $${y}", "$", "$$", "%", "${", "%{", "$${", "%%{", "$\r${a}", "}", `c:\x`, `\`, "//", "for", "EOT", "\uFDD0", "\uFDD1",
 }
 
@@ -85,4 +96,22 @@ func Value(text *rapid.Generator[string], depth int) *rapid.Generator[any] {
 		choices = append(choices, rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(text, inner, 0, 3).AsAny())
 	}
 	return rapid.OneOf(choices...)
+}
+
+// Allocated returns the bytes that work allocates. The test must not be parallel.
+func Allocated(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// Golden compares text with a file, or rewrites the file under PURLIN_UPDATE=1.
+func Golden(t testing.TB, file, text string) {
+	t.Helper()
+	if os.Getenv("PURLIN_UPDATE") == "1" {
+		WriteFiles(t, ".", map[string]string{file: text})
+	}
+	Equal(t, text, string(Must(os.ReadFile(file))))
 }

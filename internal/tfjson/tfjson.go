@@ -2,7 +2,12 @@
 package tfjson
 
 import (
+	"bytes"
+	"fmt"
 	"slices"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/purlin/purlin/internal/parallel"
 	"github.com/purlin/purlin/internal/plain"
@@ -32,7 +37,32 @@ func Write(blocks []tfmodel.Block) []byte {
 			place(file, b, body(b, b.Type))
 		}
 	}
-	return append(plain.JSONWriter{Indent: true}.Append(make([]byte, 0, size), file, 0), '\n')
+	return escapeJoiners(append(plain.JSONWriter{Indent: true}.Append(make([]byte, 0, size), file, 0), '\n'))
+}
+
+// joinsNext holds for the characters that make one grapheme with whatever follows
+// them. The last range is that of the historic scripts that keep gaining such letters.
+func joinsNext(r rune) bool {
+	return r >= 0x600 && (unicode.Is(unicode.Prepended_Concatenation_Mark, r) || r == 0xD4E || r >= 0x11000 && r < 0x12000)
+}
+
+// escapeJoiners is needed because Terraform reads JSON strings by graphemes, and
+// would miss a quote or a backslash after one of these.
+func escapeJoiners(text []byte) []byte {
+	if !bytes.ContainsFunc(text, joinsNext) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if !joinsNext(r) {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
 }
 
 func body(b tfmodel.Block, types string) map[string]any {

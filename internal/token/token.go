@@ -19,6 +19,8 @@ import (
 const (
 	opening = "\uFDD0"
 	closing = "\uFDD1"
+	// caseMark comes before closing, so that a change of case either way is damage.
+	caseMark = "xX"
 	// cutLength is how much of the nonce marks a token that was cut short.
 	cutLength = 6
 )
@@ -40,7 +42,7 @@ func nonceDigits() string {
 // New returns the token for an expression.
 func New(expression string) string {
 	payload := binary.BigEndian.AppendUint32([]byte(expression), crc32.ChecksumIEEE([]byte(expression)))
-	return opening + nonceDigits() + hex.EncodeToString(payload) + closing
+	return opening + nonceDigits() + hex.EncodeToString(payload) + caseMark + closing
 }
 
 // In reports whether text holds a token, whole or damaged.
@@ -81,7 +83,7 @@ func Split(text string) ([]Piece, error) {
 		if !found {
 			break
 		}
-		encoded, rest, closed := strings.Cut(rest, closing)
+		encoded, rest, closed := strings.Cut(rest, caseMark+closing)
 		payload, err := hex.DecodeString(encoded)
 		end := len(payload) - crc32.Size
 		if !closed || err != nil || end < 0 || crc32.ChecksumIEEE(payload[:end]) != binary.BigEndian.Uint32(payload[end:]) {

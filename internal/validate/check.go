@@ -26,7 +26,12 @@ func (c *checker) check(n *schema.Node, value any, path plain.Path) {
 	if f, ok := value.(float64); ok && math.Abs(f) < 1<<53 && (n.Type != schema.Number || n.MultipleOf == nil) {
 		value = plain.Number(f) // The schema takes 2.0 for an integer, though CEL does not.
 	}
-	if !hasType(n, value) {
+	if _, isList := value.([]any); isList && n.Type == schema.String && hasKnownFormat(n) {
+		// The server's own check has this gap.
+		if !c.quiet {
+			c.findings = append(c.findings, finding.Warnf(finding.WrongType, path.String(), "should be a string, though the API server lets a list pass here"))
+		}
+	} else if !hasType(n, value) {
 		c.fail(finding.WrongType, path, "must be %s, not %s%s", typeNames[n.Type], plain.Describe(value), quoteHint(n, value))
 		return
 	}

@@ -36,7 +36,7 @@ func (c *checker) normalize(n *schema.Node, value any, path plain.Path, m mode) 
 			return c.normalizeObject(n, v, path, m)
 		}
 	case []any:
-		if fits(schema.Array) {
+		if fits(schema.Array) || n.Type == schema.String && hasKnownFormat(n) {
 			return c.normalizeList(n, v, path, m)
 		}
 	}

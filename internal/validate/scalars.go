@@ -21,9 +21,11 @@ import (
 const maxEnumShown = 12
 
 func (c *checker) checkEnum(n *schema.Node, value any, path plain.Path) {
-	// The server matches null against no enum, even one that lists it.
-	if value != nil && slices.ContainsFunc(n.Enum, func(allowed any) bool { return reflect.DeepEqual(allowed, value) }) ||
-		plain.AnyText(value, token.In) {
+	// The server matches null against no enum, even one that lists it, and a fraction by its whole part too.
+	fraction, isFraction := value.(float64)
+	if value != nil && slices.ContainsFunc(n.Enum, func(allowed any) bool {
+		return reflect.DeepEqual(allowed, value) || isFraction && allowed == plain.Number(math.Trunc(fraction))
+	}) || plain.AnyText(value, token.In) {
 		return
 	}
 	var words []string
@@ -52,6 +54,11 @@ var formatWords = map[string]string{
 	"k8sshortname": labelWords,
 }
 
+// hasKnownFormat is false for the formats that the server ignores: unknown ones, and those of int-or-string.
+func hasKnownFormat(n *schema.Node) bool {
+	return n.Format != "" && n.Type != schema.IntOrString && strfmt.Default.ContainsName(n.Format)
+}
+
 func (c *checker) checkString(n *schema.Node, text string, path plain.Path) {
 	if n.MinLength != nil || n.MaxLength != nil {
 		c.checkCount(utf8.RuneCountInString(text), n.MinLength, n.MaxLength, "characters", path)
@@ -59,8 +66,7 @@ func (c *checker) checkString(n *schema.Node, text string, path plain.Path) {
 	if n.Pattern != "" && n.Regexp() != nil && !n.Regexp().MatchString(text) {
 		c.fail(finding.Pattern, path, "%s does not match %s", c.show(text), n.Pattern)
 	}
-	// The server ignores formats that it does not know, and those of int-or-string.
-	if n.Format != "" && n.Type != schema.IntOrString && strfmt.Default.ContainsName(n.Format) && !strfmt.Default.Validates(n.Format, text) {
+	if hasKnownFormat(n) && !strfmt.Default.Validates(n.Format, text) {
 		c.fail(finding.Format, path, "%s is not %s", c.show(text),
 			cmp.Or(formatWords[strings.ReplaceAll(n.Format, "-", "")], "a valid "+n.Format))
 	}
@@ -95,8 +101,8 @@ func (c *checker) checkFraction(n *schema.Node, value float64, path plain.Path) 
 	if n.MultipleOf == nil {
 		return
 	}
-	// The server allows for rounding by the same margin.
-	if quotient := value / *n.MultipleOf; math.Abs(quotient-math.Round(quotient)) > 1e-9*math.Abs(quotient) {
+	// The server allows for rounding by the same margin, and takes no quotient past 53 bits for whole.
+	if quotient := value / *n.MultipleOf; math.Abs(quotient) >= 1<<53 || math.Abs(quotient-math.Round(quotient)) > 1e-9*math.Abs(quotient) {
 		c.fail(finding.Range, path, "must be a multiple of %v, not %s", *n.MultipleOf, c.show(value))
 	}
 }

@@ -1,0 +1,141 @@
+package synth_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/purlin/purlin/constructs"
+	redis "github.com/purlin/purlin/constructs/gcp/redis/v1beta1"
+	"github.com/purlin/purlin/constructs/gcp/ref"
+	"github.com/purlin/purlin/internal/testenv"
+	"github.com/purlin/purlin/internal/testenv/fixture"
+	"github.com/purlin/purlin/synth"
+)
+
+func TestWhatComesFirst(t *testing.T) {
+	for name, c := range map[string]struct {
+		build     func(*constructs.Stack)
+		order     string
+		dependsOn string
+	}{
+		"a linked reference": {func(s *constructs.Stack) {
+			cache := fixture.Redis(s, "x")
+			cache.Manifest.Spec.PscConfigs = []redis.RedisClusterPscConfigs{{NetworkRef: fixture.Network(s, "vpc").Ref()}}
+		}, "vpc x", "[kubernetes_manifest.computenetwork_ns_vpc]"},
+		"a reference by name": {func(s *constructs.Stack) {
+			fixture.Redis(s, "x", ref.ComputeNetwork{Name: "vpc"})
+			fixture.Network(s, "vpc")
+		}, "vpc x", "[kubernetes_manifest.computenetwork_ns_vpc]"},
+		"the namespace": {func(s *constructs.Stack) {
+			fixture.Redis(s, "x")
+			fixture.Untyped(s, "ns", "apiVersion: v1, kind: Namespace")
+		}, "ns x", "[kubernetes_manifest.namespace_ns]"},
+		"AddDependency between groups": {func(s *constructs.Stack) {
+			late, early := constructs.NewConstruct(s, "late"), constructs.NewConstruct(s, "early")
+			fixture.Redis(late, "x")
+			fixture.ConfigMap(early, "b")
+			fixture.ConfigMap(early, "a")
+			late.Node().AddDependency(early)
+		}, "b a x", "[kubernetes_manifest.configmap_ns_a, kubernetes_manifest.configmap_ns_b]"},
+		"DependsOn": {func(s *constructs.Stack) {
+			cache := fixture.Redis(s, "x")
+			cache.Options.DependsOn = []constructs.IConstruct{fixture.ConfigMap(s, "a")}
+		}, "a x", "[kubernetes_manifest.configmap_ns_a]"},
+		"a reference inside a cycle is dropped": {func(s *constructs.Stack) {
+			vpc := fixture.Network(s, "vpc")
+			vpc.Node().AddDependency(fixture.Redis(s, "x", vpc.Ref()))
+		}, "x vpc", "null"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			stack := fixture.Stack()
+			c.build(stack)
+			testenv.Equal(t, fixture.Names(t, stack), c.order)
+			fixture.ExpectAt(t, fixture.Resources(t, stack), "rediscluster_ns_x.depends_on", c.dependsOn)
+		})
+	}
+}
+
+func TestEdgesAcrossStacksOrderOnlyTheStacks(t *testing.T) {
+	app := constructs.NewApp(nil)
+	data, network := fixture.StackIn(app, "data"), fixture.StackIn(app, "network")
+	fixture.Redis(data, "cache", fixture.Network(network, "vpc").Ref())
+	testenv.Equal(t, testenv.Must(synth.Synthesize(app, nil)).Stacks(), []string{"network", "data"})
+	testenv.Equal(t, fixture.Names(t, app), "vpc cache")
+	testenv.Lacks(t, fixture.Print(t, data, synth.Terraform), "depends_on")
+
+	data.Node().AddDependency(network)
+	network.Node().AddDependency(data)
+	fixture.Reports(t, fixture.Findings(app), "stacks form a cycle")
+}
+
+func TestMistakesInTheTreeAreReportedTogether(t *testing.T) {
+	stack := fixture.Stack()
+	first := fixture.Network(stack, "vpc")
+	fixture.ConfigMap(stack, "vpc")
+	fixture.Network(stack, "twin").Manifest.Metadata.Name = "vpc"
+	cache := fixture.Redis(stack, "cache")
+	cache.Manifest.Spec.Location = ""
+	first.Node().AddDependency(cache)
+	cache.Node().AddDependency(first)
+
+	fixture.Reports(t, fixture.Findings(stack),
+		testenv.Line(-8)+`: prod/vpc: the id "vpc" is already taken in this scope, at `+testenv.Line(-9),
+		testenv.Line(-8)+": prod/twin: ComputeNetwork/ns/vpc is already defined by prod/vpc at "+testenv.Line(-10),
+		testenv.Line(-8)+": prod/cache: spec.location: is required",
+		testenv.Line(-6)+": prod/cache: dependencies form a cycle: prod/cache -> prod/vpc ("+testenv.Line(-12)+") -> prod/cache")
+}
+
+func TestMovingAConstructChangesNoByte(t *testing.T) {
+	flat, nested := fixture.Stack(), fixture.Stack()
+	fixture.Redis(flat, "cache", fixture.Network(flat, "vpc").Ref())
+	vpc := fixture.Network(constructs.NewConstruct(nested, "net"), "vpc")
+	fixture.Redis(constructs.NewConstruct(constructs.NewConstruct(nested, "a"), "b"), "moved", vpc.Ref()).Manifest.Metadata.Name = "cache"
+	for _, format := range allFormats {
+		testenv.Equal(t, fixture.Print(t, nested, format), fixture.Print(t, flat, format))
+	}
+}
+
+func TestTheSameProgramGivesTheSameBytes(t *testing.T) {
+	files := func() []synth.File {
+		app := constructs.NewApp(nil)
+		for i := range 20 {
+			stack := fixture.StackIn(app, fmt.Sprint("s", i))
+			for j := range 5 {
+				name := fmt.Sprint("n", i, "-", j)
+				fixture.Redis(stack, "cache-"+name, fixture.Network(stack, name).Ref()).Override("spec.redisConfigs", testenv.YAML("{a: a, b: b, c: c, d: d}"))
+			}
+		}
+		return testenv.Must(synth.Synthesize(app, &synth.Config{Formats: allFormats, Split: true})).Files()
+	}
+	first := files()
+	for range 3 {
+		testenv.Equal(t, files(), first)
+	}
+}
+
+// Allocations stand in for time, which a test cannot measure.
+func TestWorkGrowsLinearly(t *testing.T) {
+	for name, add := range map[string]func(*constructs.App, *constructs.Stack, int){
+		"flat": func(_ *constructs.App, s *constructs.Stack, i int) { fixture.Redis(s, fmt.Sprint("c", i)) },
+		"stacks": func(app *constructs.App, _ *constructs.Stack, i int) {
+			fixture.Redis(fixture.StackIn(app, fmt.Sprint("s", i)), fmt.Sprint("c", i))
+		},
+		"chain": func(_ *constructs.App, s *constructs.Stack, i int) {
+			fixture.Redis(s, fmt.Sprint("c", i)).Override("spec.crossClusterReplicationConfig.primaryCluster.clusterRef.name", fmt.Sprint("c", max(0, i-1)))
+		},
+	} {
+		bytesEach := func(count int) float64 {
+			return float64(testenv.Allocated(func() {
+				app := constructs.NewApp(nil)
+				stack := fixture.StackIn(app, "prod")
+				for i := range count {
+					add(app, stack, i)
+				}
+				testenv.Must(synth.Synthesize(app, &synth.Config{Formats: []synth.Format{synth.YAML, synth.Terraform}})).Files()
+			})) / float64(count)
+		}
+		if few, many := bytesEach(200), bytesEach(2000); many > 1.5*few {
+			t.Errorf("%s: %.0f bytes for each of 200 objects, but %.0f for each of 2,000", name, few, many)
+		}
+	}
+}
