@@ -69,5 +69,7 @@ breadth: cluster
 	go test -tags e2e -count 1 -timeout 90m -v -run TestBreadth ./e2e
 
 bench:
-	go run ./internal/cmd/bench
+	@mkdir -p "$(TOOLS)/peers" && cp internal/cmd/bench/peers/* "$(TOOLS)/peers"
+	npm install --prefix "$(TOOLS)/peers" $(NPM_FLAGS)
+	go run ./internal/cmd/bench "$(TOOLS)/peers"
 	go test -run '^$$' -bench . ./internal/... ./cmd/...

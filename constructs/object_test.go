@@ -138,6 +138,34 @@ func TestPatchesAndOverridesApplyInOrder(t *testing.T) {
 	}
 }
 
+func TestPatchOperations(t *testing.T) {
+	for _, c := range []struct {
+		operation   constructs.PatchOperation
+		want, fault string
+	}{
+		{constructs.PatchOperation{Op: "add", Path: "/spec/l/0", Value: "x"}, "{l: [x, a], m: {'80': {p: 1}}}", ""},
+		{constructs.PatchOperation{Op: "add", Path: "/spec/m/80/q"}, "{l: [a], m: {'80': {p: 1, q: null}}}", ""},
+		{constructs.PatchOperation{Op: "replace", Path: "/spec/m/80/p", Value: "<&>"}, "{l: [a], m: {'80': {p: <&>}}}", ""},
+		{constructs.PatchOperation{Op: "copy", From: "/spec/l", Path: "/spec/m"}, "{l: [a], m: [a]}", ""},
+		{constructs.PatchOperation{Op: "remove", Path: "/spec/l/0"}, "{l: [], m: {'80': {p: 1}}}", ""},
+		{constructs.PatchOperation{Op: "replace", Path: "/spec/absent", Value: 1}, "", "spec.absent does not exist"},
+		{constructs.PatchOperation{Op: "copy", From: "/spec/absent", Path: "/spec/m"}, "", "spec.absent does not exist"},
+		{constructs.PatchOperation{Op: "remove", Path: "/spec/l/1"}, "", "spec.l[1] does not exist"},
+		{constructs.PatchOperation{Op: "add", Path: "/spec/l/5", Value: 1}, "", "does not fit"},
+		{constructs.PatchOperation{Op: "add", Path: "/spec/l/0/deeper", Value: 1}, "", "does not fit"},
+		{constructs.PatchOperation{Op: "test", Path: "/spec/l"}, "", "test of /spec/l failed"},
+		{constructs.PatchOperation{Op: "set", Path: "/spec/l"}, "", "is not add"},
+		{constructs.PatchOperation{Op: "add", Path: "spec.l"}, "", "JSON pointers"},
+	} {
+		m := fixture.Widget(fixture.Stack(), "w", "{l: [a], m: {'80': {p: 1}}}")
+		if m.Patch(c.operation); c.fault == "" {
+			fixture.Expect(t, m, "spec", c.want)
+		} else {
+			fixture.Reports(t, fixture.Findings(m), c.fault)
+		}
+	}
+}
+
 func TestABadEditIsReportedAtItsOwnLine(t *testing.T) {
 	cache := fixture.Redis(fixture.Stack(), "cache")
 	cache.Patch(constructs.PatchOperation{Op: "add", Path: "/spec/persistenceConfig/mode", Value: "RDB"})

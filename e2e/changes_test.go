@@ -91,7 +91,7 @@ func TestTakingOverFromCDKTFKeepsTheObject(t *testing.T) {
 			actions, name string
 		}{{tf.CDKTF, "", "net_vpc_189A1278"}, {tf.MovedFromCDKTF, "move", "computenetwork_" + w.namespace + "_shared"}} {
 			stack := w.stack()
-			tf.Configure(stack, &tf.Settings{Addresses: step.addresses})
+			tf.Configure(stack, &tf.Settings{Addresses: step.addresses, Backend: tf.LocalBackend{Path: "terraform.tfstate"}})
 			gcp.SetProject(stack, "acme")
 			vpc := fixture.Network(constructs.NewConstruct(stack, "net"), "vpc")
 			vpc.Manifest.Metadata.Name, vpc.Manifest.Spec.AutoCreateSubnetworks = "shared", new(false)

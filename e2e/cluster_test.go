@@ -82,14 +82,14 @@ func save(name, text string) string {
 	return testenv.Must(name, os.WriteFile(name, []byte(text), 0o600))
 }
 
+// start has a shell end the program once its input closes, as it also does if a test panics.
 func start(program string, args ...string) (stop func()) {
-	command, log := exec.Command(program, args...), testenv.Must(os.Create(filepath.Join(cluster.dir, program+".log")))
+	command := exec.Command("sh", append([]string{"-c", `"$0" "$@" & read -r _; kill -9 $!; wait`, program}, args...)...)
+	input, log := testenv.Must(command.StdinPipe()), testenv.Must(os.Create(filepath.Join(cluster.dir, program+".log")))
 	command.Dir, command.Stdout, command.Stderr = cluster.dir, log, log
 	testenv.Must(0, command.Start())
 	return func() {
-		_ = command.Process.Kill()
-		_ = command.Wait() // It reports the kill.
-		log.Close()
+		testenv.Must(0, errors.Join(input.Close(), command.Wait(), log.Close()))
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/purlin/purlin/constructs"
 	"github.com/purlin/purlin/constructs/gcp"
 	"github.com/purlin/purlin/constructs/tf"
-	"github.com/purlin/purlin/internal/kcc"
 	"github.com/purlin/purlin/internal/testenv"
 	"github.com/purlin/purlin/internal/testenv/fixture"
 	"github.com/purlin/purlin/synth"
@@ -36,7 +35,8 @@ func TestWaitForReady(t *testing.T) {
 
 		// This wait lasts until the controller has rewritten its annotation, which only the digest lets pass.
 		cache.Override("spec.shardCount", 2)
-		cache.Options.Wait.Fields = map[string]string{"metadata.annotations." + kcc.Prefix + "last-changed-cookie": "^2$"}
+		cache.Options.Wait.Fields = map[string]string{"status.observedGeneration": "^2$"}
+		cache.Options.Timeouts.Update = time.Minute
 		w.use(stack)
 		w.apply("update")
 	})
@@ -47,9 +47,11 @@ func TestLifecycleAndFieldOptions(t *testing.T) {
 		stack := w.stack()
 		size := tf.NewVariable(stack, "size", &tf.VariableConfig{Type: "number", Default: 1})
 		trigger := tf.NewResource(stack, "trigger", &tf.ResourceConfig{Type: "terraform_data", Arguments: map[string]any{"input": size}})
-		widget := fixture.Widget(stack, "w", "{text: first, big: 1, ratio: 1.5}")
+		widget := fixture.Widget(stack, "w", "{text: first, big: 1, ratio: 1.5, texts: {state: up}}")
 		widget.Options = constructs.Options{
 			ComputedFields: []string{"spec.ratio"},
+			Wait:           constructs.Wait{Fields: map[string]string{"spec.texts.state": "^up$"}},
+			Timeouts:       constructs.Timeouts{Create: 30 * time.Second},
 			FieldManager:   constructs.FieldManager{Name: "purlin", ForceConflicts: true},
 			Lifecycle: constructs.Lifecycle{
 				PreventDestroy: true, IgnoreChanges: []string{"spec.text"}, ReplaceTriggeredBy: []constructs.Expression{trigger},
@@ -121,7 +123,7 @@ func TestAStackAsAChildModule(t *testing.T) {
 		widget := fixture.Widget(stack, "w", "{}")
 		widget.Options.Provider = tf.NewProvider(stack, "east", &tf.ProviderConfig{Alias: "east"})
 		widget.Override("spec.text", tf.NewVariable(stack, "text", nil))
-		tf.NewOutput(stack, "text", &tf.OutputConfig{Value: tf.Object(widget, "spec.text")})
+		tf.NewOutput(stack, "stored", &tf.OutputConfig{Value: tf.Object(widget, "spec.text")})
 		testenv.Must(0, testenv.Must(synth.Synthesize(stack, &synth.Config{Formats: []synth.Format{synth.Terraform, synth.HCL}})).Write(w.dir))
 
 		for _, step := range [][2]string{{"terraform", "create"}, {"hcl", ""}} {
@@ -133,7 +135,7 @@ module "child" {
   providers = { kubernetes.east = kubernetes }
   text      = "given"
 }
-output "text" { value = module.child[0].text }`)
+output "text" { value = module.child[0].stored }`)
 			w.apply(step[1])
 			testenv.Equal(w, w.output("text"), "given")
 		}

@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,39 +19,44 @@ import (
 	"github.com/purlin/purlin/synth/synthtest"
 )
 
-// addHardValues adds a Widget with every hard string as a key and as a value, and an object that ends in a line break.
-func addHardValues(stack *constructs.Stack) {
-	texts := map[string]string{}
-	for _, text := range testenv.HardStrings {
+// forTheProvider leaves out the characters that server-side apply cannot carry.
+var forTheProvider = slices.DeleteFunc(slices.Clone(testenv.HardStrings), func(text string) bool { return strings.ContainsAny(text, "\x7f\u0085") })
+
+// hardValues returns a Widget with each string as a key and as a value, and an object that ends in a line break.
+func (w *workspace) hardValues(hard []string) *constructs.Stack {
+	stack, texts := w.stack(), map[string]string{}
+	for _, text := range hard {
 		texts[text] = text
 	}
 	widget := fixture.Widget(stack, "hard", "{big: 9007199254740993, ratio: 0.0000001, marker: {}, port: 50%, columns: [{cells: [{title: a}]}, {cells: []}]}")
 	widget.Override("spec.texts", texts)
-	widget.Override("spec.list", testenv.HardStrings)
+	widget.Override("spec.list", hard)
 	widget.Override("spec.free", map[string]any{"nested": []any{texts, false, 0}})
 	fixture.ConfigMap(stack, "script").Override("data.run", "echo ${HOME}\nexit\n")
+	return stack
 }
 
 func TestTextIsStoredAsTyped(t *testing.T) {
 	eachTool(t, "Widget", func(w *workspace) {
-		stack := w.stack()
-		addHardValues(stack)
-		manifests := fixture.Print(w, stack, synth.YAML)
-		kubectl(w.T, manifests, "apply", "--validate=strict", "-f", "-")
-		expectStored(w.T, manifests)
-		kubectl(w.T, manifests, "delete", "-f", "-")
-
+		for _, format := range []synth.Format{synth.YAML, synth.JSON} {
+			manifests := fixture.Print(w, w.hardValues(testenv.HardStrings), format)
+			kubectl(w.T, manifests, "apply", "--validate=strict", "-f", "-")
+			expectStored(w.T, manifests)
+			kubectl(w.T, manifests, "delete", "-f", "-")
+		}
+		stack := w.hardValues(forTheProvider)
 		w.use(stack)
 		w.apply("create")
-		expectStored(w.T, manifests)
+		expectStored(w.T, fixture.Print(w, stack, synth.YAML))
 		w.expectTheSameFromHCL(fixture.Print(w, stack, synth.HCL))
 	})
 }
 
 func TestHandWrittenTerraformReadsOurPlainFiles(t *testing.T) {
 	eachTool(t, "Widget", func(w *workspace) {
-		stack := w.stack()
-		addHardValues(stack)
+		stack := w.hardValues(forTheProvider)
+		// manifest_decode_multi itself rounds an integer past 53 bits.
+		stack.Node().FindChild(new("hard")).(constructs.Manifest).Override("spec.big", 1<<53-1)
 		for dir, split := range map[string]bool{"split": true, "whole": false} {
 			result := testenv.Must(synth.Synthesize(stack, &synth.Config{Formats: []synth.Format{synth.YAML, synth.JSON}, Split: split}))
 			testenv.Must(0, result.Write(filepath.Join(w.dir, dir)))
@@ -99,11 +105,11 @@ func TestWhatTheGuardsMendApplies(t *testing.T) {
 	})
 }
 
-// Each object goes to the provider past the guard that refuses it, to show that the guard is needed.
-func TestWhatTheGuardsRefuseWouldFail(t *testing.T) {
+// Each object goes to the provider past the guard that reports it, to show that the guard is needed.
+func TestWhatTheGuardsReportWouldFail(t *testing.T) {
 	eachTool(t, "Widget", func(w *workspace) {
 		unguarded := func(m constructs.Manifest) {
-			if len(fixture.Findings(m, synth.Terraform).Only(finding.Error)) == 0 {
+			if len(fixture.Findings(m, synth.Terraform)) == 0 {
 				w.Errorf("%s passes the guards", m.Name())
 			}
 			resources := map[string]any{}
@@ -117,9 +123,10 @@ func TestWhatTheGuardsRefuseWouldFail(t *testing.T) {
 			{"{free: {a: null, b: 1}}", "inconsistent result"},
 			{"{rules: {k: {}}}", "inconsistent result"},
 			{"{port: '007'}", "inconsistent result"},
+			{`{text: "a\u0085b"}`, "inconsistent result"},
 			{"{ratio: 1e21}", "Error"},
 			{"{mixed: {a: 1, b: x}}", "Error"},
-			{"{columns: [{cells: [{title: a}, {title: b}]}]}", "panic"},
+			{"{columns: [{cells: [{title: a}, {title: b}]}]}", "Plugin did not respond"},
 		} {
 			unguarded(fixture.Widget(w.stack(), fmt.Sprint("w", i), c.spec))
 			w.fails(c.fault, "apply", "-auto-approve")

@@ -144,9 +144,9 @@ func (w *workspace) expectLive(m constructs.Manifest, field, want string) {
 // reconcile stands in for Config Connector on the RedisClusters of a namespace:
 // it rewrites an annotation of its own after each change, and then reports readiness.
 func reconcile(t *testing.T, namespace string) {
-	const redisStatus = `{conditions: [{type: Ready, status: "True"}], observedState: {discoveryEndpoints: [{address: 10.0.0.9}]}}`
+	const redisStatus = `conditions: [{type: Ready, status: "True"}], observedState: {discoveryEndpoints: [{address: 10.0.0.9}]}`
 	t.Cleanup(repeat(func() {
-		for collection, status := range map[string]string{"redis/redisclusters": redisStatus, "core/configconnectorcontexts": "{healthy: true}"} {
+		for collection, status := range map[string]string{"redis/redisclusters": redisStatus, "core/configconnectorcontexts": "healthy: true"} {
 			service, plural, _ := strings.Cut(collection, "/")
 			path := "/apis/" + service + "." + kcc.Domain + "/v1beta1/namespaces/" + namespace + "/" + plural
 			list, _ := call(http.MethodGet, path, nil)
@@ -155,7 +155,7 @@ func reconcile(t *testing.T, namespace string) {
 				if plain.At[string](object, "metadata", "annotations", kcc.Prefix+"last-changed-cookie") != cookie {
 					// A request that fails leaves the test waiting, and so failing.
 					_, _ = call(http.MethodPatch, at+"?fieldManager=cnrm", testenv.YAML("metadata: {annotations: {"+kcc.Prefix+"last-changed-cookie: '"+cookie+"'}}"))
-					_, _ = call(http.MethodPatch, at+"/status?fieldManager=cnrm", testenv.YAML("status: "+status))
+					_, _ = call(http.MethodPatch, at+"/status?fieldManager=cnrm", testenv.YAML("status: {observedGeneration: "+cookie+", "+status+"}"))
 				}
 			}
 		}

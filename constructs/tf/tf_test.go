@@ -125,6 +125,12 @@ func TestWhatSynthesisRefuses(t *testing.T) {
 		"missing closing )": func(_ *constructs.Stack, c cache) {
 			c.Options.Wait.Fields = map[string]string{"status.externalRef": "("}
 		},
+		"is not a string, number or boolean": func(_ *constructs.Stack, c cache) {
+			c.Options.Wait.Fields = map[string]string{"status.conditions": "."}
+		},
+		"would only time out": func(_ *constructs.Stack, c cache) {
+			c.Options.Wait.Fields = map[string]string{"metadata.labels.a/b": "."}
+		},
 		"Rollout is for a Deployment":   func(_ *constructs.Stack, c cache) { c.Options.Wait.Rollout = true },
 		"each must be a second or more": func(_ *constructs.Stack, c cache) { c.Options.Timeouts.Create = 30 },
 		`did you mean "shardCount"?`:    func(_ *constructs.Stack, c cache) { c.Options.Lifecycle.IgnoreChanges = []string{"spec.shardCont"} },

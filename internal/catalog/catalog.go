@@ -124,6 +124,8 @@ func Names() []string { return plain.Keys(groups()) }
 
 // ByName returns the schema of a Config Connector kind, or nil.
 func ByName(name string) *schema.Kind {
-	kind, _ := Named(name)
-	return Kind(kind)
+	if kind, found := Named(name); found {
+		return Kind(kind)
+	}
+	return nil
 }

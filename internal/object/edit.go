@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/model"
@@ -40,27 +40,31 @@ func NewOverride(root *schema.Node, path string, value any) Edit {
 
 // NewPatch returns an edit that applies one operation of RFC 6902.
 func NewPatch(op, pointer, from string, value any) Edit {
-	e := Edit{site: tree.Here(), patch: map[string]any{"op": op, "path": pointer, "from": from}}
-	for _, part := range strings.Split(pointer, "/")[1:] {
-		if index, err := strconv.ParseUint(part, 10, 31); err == nil {
-			e.path = e.path.Index(int(index))
-		} else if part != "-" {
-			e.path = e.path.Key(strings.ReplaceAll(strings.ReplaceAll(part, "~1", "/"), "~0", "~"))
-		}
-	}
+	e := Edit{site: tree.Here(), path: pathOf(pointer), patch: map[string]any{"op": op, "path": pointer, "from": from}}
 	switch {
 	case !slices.Contains([]string{"add", "remove", "replace", "move", "copy", "test"}, op):
 		e.err = fmt.Errorf("%q is not add, remove, replace, move, copy or test", op)
-	case pointer != "" && pointer[0] != '/', (op == "move" || op == "copy") && !strings.HasPrefix(from, "/"):
-		e.err = errors.New("a patch's Path and From are JSON pointers, such as /spec/tier")
+	case !strings.HasPrefix(pointer, "/"), (op == "move" || op == "copy") && !strings.HasPrefix(from, "/"):
+		e.err = errors.New("a patch's Path and From are JSON pointers to fields, such as /spec/tier")
 	default:
 		e.value, e.err = (&model.Encoder{KeepLinks: true}).Encode(value)
 	}
 	return e
 }
 
+func pathOf(pointer string) (path plain.Path) {
+	for _, part := range strings.Split(pointer, "/")[1:] {
+		if index, err := strconv.ParseUint(part, 10, 31); err == nil {
+			path = path.Index(int(index))
+		} else {
+			path = path.Key(strings.ReplaceAll(strings.ReplaceAll(part, "~1", "/"), "~0", "~"))
+		}
+	}
+	return path
+}
+
 // Field returns the path that the edit writes.
-func (e Edit) Field() string { return e.path.String() }
+func (e Edit) Field() string { return strings.TrimSuffix(e.path.String(), ".-") }
 
 // Refuse returns an edit that reports err instead.
 func (e Edit) Refuse(err error) Edit {
@@ -112,34 +116,46 @@ func (e Edit) apply(body map[string]any, root *schema.Node, encoder *model.Encod
 }
 
 func (e Edit) applyPatch(body map[string]any, value any) (map[string]any, error) {
+	if missing := e.whatIsMissing(body); missing != nil {
+		return nil, fmt.Errorf("cannot %s %s: %s does not exist", e.patch["op"], e.patch["path"], missing)
+	}
 	operation := plain.Copy(e.patch)
 	operation["value"] = value
 	patch, err := jsonpatch.DecodePatch([]byte(plain.JSON([]any{operation})))
 	if err != nil {
 		return nil, err
 	}
-	patched, err := patch.ApplyWithOptions([]byte(plain.JSON(body)), &jsonpatch.ApplyOptions{})
+	patched, err := patch.Apply([]byte(plain.JSON(body)))
 	if errors.Is(err, jsonpatch.ErrTestFailed) {
 		return nil, fmt.Errorf("the patch's test of %s failed", e.patch["path"])
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot %s %s: %s", e.patch["op"], e.patch["path"], e.whatIsMissing(body))
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot %s %s: the path does not fit the object", e.patch["op"], e.patch["path"])
 	}
 	result, err := plain.FromJSON(patched)
-	if err == nil && plain.Object(result) == nil {
-		err = errors.New("the patch leaves no object")
-	}
 	return plain.Object(result), err
 }
 
-func (e Edit) whatIsMissing(body map[string]any) string {
-	for i := range e.path {
-		if _, found := plain.Get(body, e.path[:i+1]); !found && (i+1 < len(e.path) || e.patch["from"] == "") {
-			return e.path[:i+1].String() + " does not exist"
+// whatIsMissing returns the first path that the operation needs and the object lacks. The library lets some of these pass.
+func (e Edit) whatIsMissing(body map[string]any) plain.Path {
+	needed := []plain.Path{e.path}
+	switch parent := e.path[:len(e.path)-1]; e.patch["op"] {
+	case "add":
+		needed = []plain.Path{parent}
+	case "move", "copy":
+		needed = []plain.Path{pathOf(plain.At[string](e.patch, "from")), parent}
+	}
+	for _, path := range needed {
+		var value any = body
+		for i, step := range path {
+			// A pointer does not tell an index from a key of digits.
+			if step.IsIndex && plain.Object(value) != nil {
+				step = plain.Step{Key: strconv.Itoa(step.Index)}
+			}
+			var found bool
+			if value, found = plain.Get(value, plain.Path{step}); !found {
+				return path[:i+1]
+			}
 		}
 	}
-	if e.patch["from"] != "" {
-		return fmt.Sprintf("%s does not exist", e.patch["from"])
-	}
-	return "the path does not fit the object"
+	return nil
 }

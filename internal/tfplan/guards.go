@@ -5,8 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"golang.org/x/text/unicode/norm"
+	"strings"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/kube"
@@ -93,10 +92,20 @@ func (g *guardWalk) visit(n *schema.Node, value any, path plain.Path, above surr
 	return value, false
 }
 
-func (g *guardWalk) visitText(n *schema.Node, text string, path plain.Path) (any, bool) {
-	if !norm.NFC.IsNormalString(text) {
-		g.checkText(path, text)
+func (g *guardWalk) checkCharacters(path plain.Path, text string) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+		return
 	}
+	g.checkText(path, text)
+	// The server reads the provider's JSON with a YAML parser, and JSON does not escape these.
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= 0x7F && r <= 0x9F || r == 0xFFFE || r == 0xFFFF }) {
+		g.warn(finding.TerraformSurprise, path.String(),
+			"holds a control character that server-side apply refuses or turns into a space; carry it in a base64 field, or use the yaml format")
+	}
+}
+
+func (g *guardWalk) visitText(n *schema.Node, text string, path plain.Path) (any, bool) {
+	g.checkCharacters(path, text)
 	if g.item.HasTokens && token.In(text) {
 		if variable := g.sensitiveVariable(text, map[*pipeline.Item]bool{}); variable != "" {
 			g.warn(finding.TerraformSensitive, path.String(),
@@ -156,7 +165,7 @@ func (g *guardWalk) visitObject(n *schema.Node, object map[string]any, path plai
 	isMap := n != nil && n.Values != nil
 	if isMap && n.Values.Type == schema.Object && len(object) > 0 && !above.computed {
 		// Otherwise a field removed from one of the values stays on the object.
-		g.computed, above.computed = append(g.computed, providerPath(path)), true
+		g.computed, above.computed = append(g.computed, g.providerPath(path)), true
 	}
 	if isMap && n.Values.Summary().Dynamic {
 		g.checkOneType(n.Values, object, path)
@@ -165,9 +174,7 @@ func (g *guardWalk) visitObject(n *schema.Node, object map[string]any, path plai
 	for key, value := range object {
 		child, at, below := n.Child(key), path.Key(key), above
 		below.freeForm = above.freeForm || child == nil && n != nil && (n.FreeForm || n.Type == schema.Any) && (len(path) > 0 || key != "metadata")
-		if !norm.NFC.IsNormalString(key) {
-			g.checkText(at, key)
-		}
+		g.checkCharacters(at, key)
 		if child == nil && n != nil && n.FreeForm && len(n.Properties) > 0 && !isResourceKey(n, path, key) {
 			g.fail(finding.TerraformProvider, at.String(), "the provider refuses keys that the CRD keeps but does not declare; use the yaml format for this object")
 		}

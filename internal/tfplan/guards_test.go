@@ -42,6 +42,7 @@ func TestWhatIsReportedForTerraformOnly(t *testing.T) {
 		"{rules: {k: {}}}":       "spec.rules.k: the provider drops an empty object",
 		`{text: "e\u0301"}`:      "spec.text: is not in Unicode form NFC",
 		`{texts: {"\u212b": a}}`: "is not in Unicode form NFC",
+		`{text: "a\u0085b"}`:     "server-side apply refuses or turns into a space",
 		"{ratio: 1e21}":          "past 64 bits",
 		"{port: '007'}":          "write the integer",
 		"{mixed: {a: 1, b: x}}":  `"a" and "b" differ`,

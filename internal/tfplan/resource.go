@@ -4,10 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/purlin/purlin/constructs"
 	"github.com/purlin/purlin/finding"
@@ -16,7 +14,6 @@ import (
 	"github.com/purlin/purlin/internal/object"
 	"github.com/purlin/purlin/internal/pipeline"
 	"github.com/purlin/purlin/internal/plain"
-	"github.com/purlin/purlin/internal/schema"
 	"github.com/purlin/purlin/internal/tfmodel"
 	"github.com/purlin/purlin/internal/token"
 	"github.com/purlin/purlin/internal/tree"
@@ -124,104 +121,6 @@ func (p *part) addMetaArguments(arguments map[string]any, provider constructs.Pr
 		p.fail(finding.TerraformConfig, "", "its provider is %s, not a kubernetes one", name)
 	}
 	arguments["provider"] = name
-}
-
-// lifecycle puts root, if there is one, before each path to ignore.
-func (p *part) lifecycle(l constructs.Lifecycle, root string) map[string]any {
-	body := nonZero(map[string]any{"prevent_destroy": l.PreventDestroy, "create_before_destroy": l.CreateBeforeDestroy})
-	if slices.Contains(l.IgnoreChanges, "all") {
-		body["ignore_changes"] = "all"
-	} else {
-		for _, text := range l.IgnoreChanges {
-			path := plain.NewPath()
-			if root != "" {
-				path = append(path.Key(root), p.objectPath("IgnoreChanges", strings.TrimPrefix(text, root+"."))...)
-			} else if parsed, err := plain.ParsePath(text); err == nil {
-				path = parsed
-			}
-			body["ignore_changes"] = append(plain.At[[]any](body, "ignore_changes"), providerPath(path))
-		}
-	}
-	for _, trigger := range l.ReplaceTriggeredBy {
-		body["replace_triggered_by"] = append(plain.At[[]any](body, "replace_triggered_by"), tfmodel.TextOf(trigger))
-	}
-	for key, conditions := range map[string][]constructs.Condition{"precondition": l.Preconditions, "postcondition": l.Postconditions} {
-		for _, condition := range conditions {
-			body[key] = append(plain.At[[]any](body, key), tfmodel.ConditionArguments(condition))
-		}
-	}
-	return body
-}
-
-// objectPath reads an option's path into the object, and holds it against the schema.
-func (p *part) objectPath(option, text string) plain.Path {
-	path, err := plain.ParsePath(text)
-	if root := p.item.Schema.Root(); err == nil {
-		if path = schema.JoinDottedKey(root, path); root != nil && path[0].Key != "metadata" {
-			_, err = root.Lookup(path)
-		}
-	}
-	if err != nil {
-		p.fail(finding.TerraformConfig, "", "%s: %v", option, err)
-	}
-	return path
-}
-
-// providerPath writes a path as the provider parses it.
-func providerPath(path plain.Path) string { return strings.TrimPrefix(tfmodel.Traversal(path), ".") }
-
-// computedFields repeats the provider's two defaults, which any list replaces.
-func (p *part) computedFields(asked, needed []string) []any {
-	if len(asked)+len(needed) == 0 {
-		return nil
-	}
-	fields := append([]string{"metadata.annotations", "metadata.labels"}, needed...)
-	for _, text := range asked {
-		fields = append(fields, providerPath(p.objectPath("ComputedFields", text)))
-	}
-	slices.Sort(fields)
-	return plain.List(slices.Compact(fields))
-}
-
-// wait reports what the provider finds out only after it has created the object.
-func (p *part) wait(w constructs.Wait) map[string]any {
-	body := nonZero(map[string]any{"rollout": w.Rollout})
-	for _, condition := range w.Conditions {
-		if condition.Type == "" || condition.Status == "" {
-			p.fail(finding.TerraformConfig, "", "Wait: a condition needs a Type and a Status, such as Ready and True")
-		}
-		body["condition"] = append(plain.At[[]any](body, "condition"), map[string]any{"type": condition.Type, "status": condition.Status})
-	}
-	for _, field := range plain.Keys(w.Fields) {
-		pattern := w.Fields[field]
-		if _, err := regexp.Compile(pattern); err != nil && pattern != "*" && !token.In(pattern) {
-			p.fail(finding.TerraformConfig, "", "Wait: %s: %v", field, err)
-		}
-		plain.Ensure(body, "fields")[providerPath(p.objectPath("Wait", field))] = pattern
-	}
-	if len(body) > 1 {
-		p.fail(finding.TerraformConfig, "", "Wait: set only one of Conditions, Fields and Rollout")
-	}
-	if w.Rollout && (p.item.ID.Group != "apps" || !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, p.item.ID.Kind)) {
-		p.fail(finding.TerraformConfig, "", "Wait: Rollout is for a Deployment, StatefulSet or DaemonSet; use Conditions or Fields for a %s", p.item.ID.Kind)
-	}
-	return body
-}
-
-func (p *part) timeouts(t constructs.Timeouts) map[string]any {
-	if t == (constructs.Timeouts{}) {
-		return nil
-	}
-	body := map[string]any{}
-	for name, duration := range map[string]time.Duration{"create": t.Create, "update": t.Update, "delete": t.Delete} {
-		if duration != 0 {
-			body[name] = duration.String()
-		}
-	}
-	if slices.ContainsFunc([]time.Duration{t.Create, t.Update, t.Delete}, func(d time.Duration) bool { return d != 0 && d < time.Second }) {
-		p.fail(finding.TerraformConfig, "", "Timeouts: each must be a second or more, as in 30 * time.Minute")
-	}
-	return body
 }
 
 // withDigest takes a manifest whose expressions are bound, and feeds them to the digest too.

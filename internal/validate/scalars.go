@@ -94,7 +94,7 @@ func (c *checker) checkInteger(n *schema.Node, value int64, path plain.Path) {
 }
 
 func (c *checker) checkFraction(n *schema.Node, value float64, path plain.Path) {
-	if n.Format == "float" && math.IsInf(float64(float32(value)), 0) {
+	if n.Format == "float" && n.Type == schema.Number && math.IsInf(float64(float32(value)), 0) {
 		c.fail(finding.Range, path, "%s does not fit in a 32-bit float", c.show(value))
 	}
 	c.checkBounds(n, value, path, func(bound float64) int { return cmp.Compare(value, bound) })

@@ -83,6 +83,9 @@ func (w *writer) value(value any, depth int, inPlace bool) {
 
 func (w *writer) key(key string, depth int) {
 	start := len(w.out)
+	if key == "<<" {
+		w.out = append(w.out, "!!str "...) // Terraform's yamldecode takes it for a merge even in quotes.
+	}
 	if w.text(key); len(w.out)-start > maxSimpleKey {
 		w.out = append(slices.Insert(w.out, start, '?', ' '), '\n')
 		w.indent(depth)
