@@ -135,11 +135,6 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"sigs.k8s.io/yaml"
-	"github.com/purlin/purlin/internal/catalog"
-	"github.com/purlin/purlin/internal/input"
-	"github.com/purlin/purlin/internal/plain"
-	"github.com/purlin/purlin/internal/scaffold"
-	"github.com/purlin/purlin/internal/testenv"
 )
 
 func main() {
