@@ -53,11 +53,13 @@ type Index[T any] struct {
 	comparisons int
 }
 
+// NewIndex returns an index with room for count objects.
+func NewIndex[T any](count int) *Index[T] {
+	return &Index[T]{objects: make(map[kube.Identity][]T, count), order: make([]kube.Identity, 0, count)}
+}
+
 // Add records an object.
 func (x *Index[T]) Add(id kube.Identity, object T) {
-	if x.objects == nil {
-		x.objects = map[kube.Identity][]T{}
-	}
 	x.objects[id] = append(x.objects[id], object)
 	x.order = append(x.order, id)
 }

@@ -32,7 +32,7 @@ func Judge(object map[string]any, known catalog.Set) advice.Report {
 // since the files may hold several environments, or only part of one.
 func Documents(documents []*input.Document, known catalog.Set) finding.List {
 	reports := parallel.Map(documents, func(d *input.Document) advice.Report { return Judge(d.Object, known) })
-	var index advice.Index[*input.Document]
+	index := advice.NewIndex[*input.Document](len(documents))
 	for _, document := range documents {
 		index.Add(kube.IdentityOf(document.Object), document)
 	}

@@ -53,7 +53,7 @@ type orderer struct {
 	itemEdges, stackEdges [][]edge
 	hasStackEdge          map[[3]int]bool
 	inStack               map[placed]*Item
-	everywhere            advice.Index[*Item]
+	everywhere            *advice.Index[*Item]
 	definitions           map[kube.GroupKind]kube.Identity
 	byPath                map[string]*Item
 }
@@ -61,7 +61,8 @@ type orderer struct {
 func (a *App) order() {
 	o := &orderer{
 		App: a, itemEdges: make([][]edge, len(a.items)), stackEdges: make([][]edge, len(a.Stacks)), hasStackEdge: map[[3]int]bool{},
-		inStack: make(map[placed]*Item, len(a.items)), definitions: map[kube.GroupKind]kube.Identity{},
+		inStack: make(map[placed]*Item, len(a.items)), everywhere: advice.NewIndex[*Item](len(a.items)),
+		definitions: map[kube.GroupKind]kube.Identity{},
 	}
 	for _, item := range a.items {
 		o.register(item)

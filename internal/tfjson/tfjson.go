@@ -2,7 +2,6 @@
 package tfjson
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"unicode"
@@ -49,7 +48,7 @@ func joinsNext(r rune) bool {
 // escapeJoiners is needed because Terraform reads JSON strings by graphemes, and
 // would miss a quote or a backslash after one of these.
 func escapeJoiners(text []byte) []byte {
-	if !bytes.ContainsFunc(text, joinsNext) {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf }) {
 		return text
 	}
 	out := make([]byte, 0, len(text))

@@ -119,6 +119,10 @@ func (p *part) planMoves() {
 			steps = []string{name}
 		}
 	}
+	changesVersion := bool(tree.Latest[tfmodel.VersionChange](p.item.Node))
+	if len(steps) == 0 && !options.Import && !changesVersion {
+		return
+	}
 	steps = append(steps, p.formerName(p.item))
 	for i := range steps {
 		if !strings.Contains(steps[i], ".") {
@@ -128,7 +132,6 @@ func (p *part) planMoves() {
 			p.add(tfmodel.Block{Type: "moved", Arguments: map[string]any{"from": steps[i-1], "to": steps[i]}})
 		}
 	}
-	changesVersion := bool(tree.Latest[tfmodel.VersionChange](p.item.Node))
 	if changesVersion {
 		p.add(tfmodel.Forget(steps[len(steps)-1]))
 	}

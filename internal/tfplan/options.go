@@ -18,7 +18,9 @@ import (
 
 // lifecycle puts root, if there is one, before each path to ignore.
 func (p *part) lifecycle(l constructs.Lifecycle, root string) map[string]any {
-	body := nonZero(map[string]any{"prevent_destroy": l.PreventDestroy, "create_before_destroy": l.CreateBeforeDestroy})
+	body := map[string]any{}
+	putNonZero(body, "prevent_destroy", l.PreventDestroy)
+	putNonZero(body, "create_before_destroy", l.CreateBeforeDestroy)
 	if slices.Contains(l.IgnoreChanges, "all") {
 		body["ignore_changes"] = "all"
 	} else {
@@ -103,7 +105,8 @@ func (p *part) computedFields(asked, needed []string) []any {
 
 // wait reports what the provider finds out only after it has created the object.
 func (p *part) wait(w constructs.Wait) map[string]any {
-	body := nonZero(map[string]any{"rollout": w.Rollout})
+	body := map[string]any{}
+	putNonZero(body, "rollout", w.Rollout)
 	for _, condition := range w.Conditions {
 		if condition.Type == "" || condition.Status == "" {
 			p.fail(finding.TerraformConfig, "", "Wait: a condition needs a Type and a Status, such as Ready and True")

@@ -38,7 +38,10 @@ func (p *part) planManifest() {
 	putNonEmpty(resource, "lifecycle", p.lifecycle(options.Lifecycle, "manifest"))
 	putNonEmpty(resource, "wait", p.wait(options.Wait))
 	putNonEmpty(resource, "timeouts", p.timeouts(options.Timeouts))
-	putNonEmpty(resource, "field_manager", nonZero(map[string]any{"name": options.FieldManager.Name, "force_conflicts": options.FieldManager.ForceConflicts}))
+	manager := map[string]any{}
+	putNonZero(manager, "name", options.FieldManager.Name)
+	putNonZero(manager, "force_conflicts", options.FieldManager.ForceConflicts)
+	putNonEmpty(resource, "field_manager", manager)
 	if fields := p.computedFields(options.ComputedFields, computed); fields != nil {
 		resource["computed_fields"] = fields
 	}
@@ -62,9 +65,10 @@ func putNonEmpty(into map[string]any, key string, value map[string]any) {
 	}
 }
 
-func nonZero(arguments map[string]any) map[string]any {
-	maps.DeleteFunc(arguments, func(_ string, value any) bool { return value == "" || value == false })
-	return arguments
+func putNonZero[T string | bool](into map[string]any, key string, value T) {
+	if value != *new(T) {
+		into[key] = value
+	}
 }
 
 // nestedBlocks are the keys of a resource's JSON that are blocks in the native syntax.

@@ -6,7 +6,6 @@ package tfplan
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/purlin/purlin/finding"
@@ -65,7 +64,7 @@ func Plan(app *pipeline.App, stack *pipeline.Stack) []tfmodel.Block {
 		p.settings = *settings
 	}
 	p.nameItems()
-	blocks := []tfmodel.Block{p.terraformBlock()}
+	blocks := append(make([]tfmodel.Block, 0, len(stack.Items)+1), p.terraformBlock())
 	read := map[*pipeline.Item]bool{}
 	for _, done := range parallel.Map(stack.Items, p.planItem) {
 		app.Report(done.item.Node, done.findings...)
@@ -107,10 +106,9 @@ func arrange(blocks []tfmodel.Block) []tfmodel.Block {
 	if len(locals.Arguments) > 0 {
 		blocks = append(blocks, locals)
 	}
-	sort.Slice(blocks, func(i, j int) bool {
-		a, b := &blocks[i], &blocks[j]
+	slices.SortFunc(blocks, func(a, b tfmodel.Block) int {
 		if a.Type != b.Type {
-			return slices.Index(blockOrder, a.Type) < slices.Index(blockOrder, b.Type)
+			return slices.Index(blockOrder, a.Type) - slices.Index(blockOrder, b.Type)
 		}
 		order := slices.Compare(a.Labels, b.Labels)
 		for _, name := range []string{"alias", "to", "from"} {
@@ -118,7 +116,7 @@ func arrange(blocks []tfmodel.Block) []tfmodel.Block {
 				order = strings.Compare(plain.At[string](a.Arguments, name), plain.At[string](b.Arguments, name))
 			}
 		}
-		return order < 0
+		return order
 	})
 	return blocks
 }
