@@ -119,11 +119,11 @@ func (w *workspace) apply(actions string, args ...string) {
 }
 
 // expectTheSameFromHCL swaps in the native syntax, after the JSON was applied.
-func (w *workspace) expectTheSameFromHCL(native string, args ...string) {
+func (w *workspace) expectTheSameFromHCL(native string) {
 	w.Helper()
 	w.configure("main.tf", native)
 	w.run("fmt", "-check", "-diff")
-	testenv.Equal(w, w.plan(args...), "")
+	testenv.Equal(w, w.plan(), "")
 }
 
 func (w *workspace) output(name string) any {

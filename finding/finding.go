@@ -52,9 +52,9 @@ func Warnf(code Code, field, format string, args ...any) Finding {
 	return Finding{Severity: Warning, Code: code, Field: field, Message: fmt.Sprintf(format, args...)}
 }
 
-// Error formats the finding on one line. A warning ends with its code, which
+// String formats the finding on one line. A warning ends with its code, which
 // is what a program needs to acknowledge it.
-func (f Finding) Error() string {
+func (f Finding) String() string {
 	place := f.File
 	if f.Line > 0 {
 		place = fmt.Sprintf("%s:%d", f.File, f.Line)
@@ -78,18 +78,9 @@ type List []Finding
 func (l List) Error() string {
 	lines := make([]string, len(l))
 	for i, f := range l {
-		lines[i] = f.Error()
+		lines[i] = f.String()
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Unwrap lets [errors.As] reach a single [Finding].
-func (l List) Unwrap() []error {
-	errs := make([]error, len(l))
-	for i, f := range l {
-		errs[i] = f
-	}
-	return errs
 }
 
 // Only returns the findings of one severity.

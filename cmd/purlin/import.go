@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +37,7 @@ It overwrites nothing, and writes nothing if an object is invalid.`,
 		}
 		files, remarks, err := importer.Import(result.Documents, *stack)
 		invalid, _ := errors.AsType[finding.List](err)
-		if faults := append(result.Findings, invalid...); len(faults) > 0 {
+		if faults := slices.Concat(result.Findings, invalid); len(faults) > 0 {
 			remark(cmd, faults...)
 			return statusOf(faults)
 		} else if err != nil {

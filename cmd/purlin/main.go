@@ -54,7 +54,7 @@ usage or unreadable input.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newInit(), newGen(), newValidate(), newImport(), newDiff(), newExplain(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",

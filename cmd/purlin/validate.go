@@ -71,7 +71,7 @@ func printFindings(cmd *cobra.Command, findings finding.List, format string) err
 		if f.Code == finding.Unreadable {
 			remark(cmd, f)
 		} else {
-			text.WriteString(f.Error() + "\n")
+			text.WriteString(f.String() + "\n")
 		}
 	}
 	if format == "text" {

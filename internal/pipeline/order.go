@@ -240,20 +240,19 @@ func (o *orderer) linkIdentity(item *Item, target kube.Identity, reason Reason) 
 
 // linkExpressions adds the edges that Terraform finds by itself, so that no depends_on closes a cycle with them.
 func (o *orderer) linkExpressions(item *Item) {
-	note := func(text string) bool {
+	note := func(text string) {
 		if !token.In(text) {
-			return false
+			return
 		}
 		for _, symbol := range token.Symbols(text) {
 			if to := o.itemAt(symbol.Path); to != nil && to.Stack == item.Stack && (to != item || item.Element == nil || item.Element.Block.Type != "variable") {
 				o.link(item, to, cause{reason: ByExpression})
 			}
 		}
-		return false
 	}
 	var lifecycle constructs.Lifecycle
 	if item.Element != nil {
-		item.Element.Block.AnyText(note)
+		item.Element.Block.AnyText(func(text string) bool { note(text); return false })
 		lifecycle = item.Element.Lifecycle
 	} else {
 		lifecycle = item.Options().Lifecycle

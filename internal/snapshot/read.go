@@ -3,7 +3,6 @@ package snapshot
 import (
 	"bytes"
 	"cmp"
-	"errors"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -52,7 +51,10 @@ func (c contents) read(data []byte, syntax Syntax, known catalog.Set) error {
 		for _, document := range read.Documents {
 			c.objects.Add(document.Object, known)
 		}
-		return errors.Join(read.Findings.Unwrap()...)
+		if len(read.Findings) > 0 {
+			return read.Findings
+		}
+		return nil
 	}
 	parse := plain.FromJSON
 	if syntax == TerraformNative {

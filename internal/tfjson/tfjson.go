@@ -95,13 +95,12 @@ func place(parent map[string]any, b tfmodel.Block, value any) {
 	parent, key := plain.Ensure(parent, keys[:len(keys)-1]...), keys[len(keys)-1]
 	switch earlier := parent[key].(type) {
 	case []any:
-		value = append(earlier, value)
+		parent[key] = append(earlier, value)
 	case nil:
-		if slices.Contains(repeatable, b.Type) {
-			value = []any{value}
+		if parent[key] = value; slices.Contains(repeatable, b.Type) {
+			parent[key] = []any{value}
 		}
 	default:
-		value = []any{earlier, value}
+		parent[key] = []any{earlier, value}
 	}
-	parent[key] = value
 }

@@ -17,7 +17,7 @@ import (
 // panics where its name promises a result and there is none.
 
 // Id returns the id, which is unique within the scope.
-func (n *Node) Id() *string { return new(n.id) } //nolint:revive,staticcheck // The interface spells it so.
+func (n *Node) Id() *string { return new(n.id) } //nolint:revive // The interface spells it so.
 
 // Path returns the ids from the root down, joined by slashes.
 func (n *Node) Path() *string { return new(n.PathText()) }
