@@ -73,6 +73,12 @@ func TestIncludeReportsTheLinesOfTheYAML(t *testing.T) {
 		"chart.yaml:7: prod/chart/RedisCluster_cache: spec.shardCont: unknown field", "chart.yaml:9: ", testenv.Line(-3)+": prod/absent: absent.yaml: ")
 }
 
+func TestAnEmptyIncludeDrawsAWarning(t *testing.T) {
+	stack := fixture.Stack()
+	constructs.NewInclude(stack, "chart", &constructs.IncludeConfig{Reader: strings.NewReader("---\n# Source: none\n")})
+	fixture.Reports(t, fixture.Findings(stack), testenv.Line(-1)+": prod/chart: its input holds no object [empty-include]")
+}
+
 func TestACRDInTheAppChecksItsObjects(t *testing.T) {
 	stack := fixture.Stack()
 	backup := fixture.Untyped(stack, "nightly", "apiVersion: backup.example.com/v1, kind: BackupSchedule, spec: {schedule: x, destination: {bucket: abc}}")

@@ -52,6 +52,7 @@ const (
 	NoSchema           Code = "no-schema"
 	RuleNotRun         Code = "rule-not-run"
 	PreventDestroyLost Code = "prevent-destroy-lost"
+	EmptyInclude       Code = "empty-include"
 	FileKept           Code = "file-kept"
 )
 

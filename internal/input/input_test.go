@@ -58,7 +58,11 @@ func TestFaultsNameTheirCauseAndLine(t *testing.T) {
 	for text, want := range map[string]string{
 		clean + "  name: c\n":                 `f.yaml:15: the key "name" appears twice`,
 		"{\"kind\": \"A\",\n\"kind\": \"B\"}": `f.yaml:2: the key "kind" appears twice`,
-		clean + "\tspec: x\n":                 "is not valid YAML",
+		clean + "\tspec: x\n":                 "f.yaml:15: is not valid YAML: the line is indented with a tab",
+		second + "spec: [a\n":                 "is not valid YAML: did not find expected",
+		"```yaml\n" + second:                  "f.yaml:1: is not valid YAML: the line is a Markdown fence",
+		"// by hand\n{\n  \"kind\": \"A\"\n}": "f.yaml:1: is not valid YAML: neither YAML nor JSON has // comments",
+		"apiVersion:\u00a0v1\nkind: A\n":      "f.yaml:1: is not valid YAML: a no-break space follows the colon",
 		"{\"kind\": \"A\",\n\"spec\": }}":     "f.yaml:2: is not valid JSON",
 		second + "data: {{ .Values.data }}\n": "is a Helm template",
 		"{{- if .Values.on }}\n" + second:     "is a Helm template",

@@ -169,7 +169,39 @@ func (c chunk) syntaxError(err error) parsed {
 	} else if strings.HasPrefix(message, "cannot decode") {
 		message = "a value does not fit its !!tag"
 	}
+	if at, cause := c.visibleCause(line); cause != "" {
+		line, message = at, cause+" ("+message+")"
+	}
 	return parsed{line: c.linesBefore + line, err: errors.New("is not valid YAML: " + message)}
+}
+
+// pastedSlips are what copying from a page or an editor leaves, and the parser's messages do not name.
+var pastedSlips = []struct{ prefix, cause string }{
+	{"\t", "the line is indented with a tab; use spaces"},
+	{"```", "the line is a Markdown fence; remove it"},
+	{"//", "neither YAML nor JSON has // comments"},
+	{"\u00a0", "the line is indented with a no-break space; use plain spaces"},
+}
+
+// visibleCause looks at the line where the parser gave up and those just above, since it notices late.
+func (c chunk) visibleCause(failedAt int) (line int, cause string) {
+	number := 0
+	for text := range strings.Lines(string(c.text)) {
+		if number++; number > failedAt {
+			break
+		} else if number < failedAt-2 {
+			continue
+		}
+		if strings.Contains(text, ":\u00a0") {
+			line, cause = number, "a no-break space follows the colon; use a plain space"
+		}
+		for _, slip := range pastedSlips {
+			if strings.HasPrefix(strings.TrimLeft(text, " "), slip.prefix) {
+				line, cause = number, slip.cause
+			}
+		}
+	}
+	return line, cause
 }
 
 // converter turns the parser's values into plain ones, within a size.
