@@ -59,7 +59,8 @@ func establish(t *testing.T, definitions string) {
 	t.Helper()
 	kubectl(t, definitions, "create", "-f", "-")
 	for _, definition := range fixture.Parse(t, definitions) {
-		version := plain.At[string](plain.At[[]any](definition, "spec", "versions")[0], "name")
+		versions := plain.At[[]any](definition, "spec", "versions")
+		version := plain.At[string](versions[slices.IndexFunc(versions, func(v any) bool { return plain.At[bool](v, "served") })], "name")
 		path := "/apis/" + kube.Defines(definition).Group + "/" + version
 		if !eventually(func() bool {
 			served, _ := call(http.MethodGet, path, nil)

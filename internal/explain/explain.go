@@ -151,6 +151,9 @@ func follow(root *schema.Node, fields string) (parent, property *schema.Node, go
 		if step.IsIndex {
 			continue
 		}
+		for ; property.Items != nil; property = property.Items {
+			names[len(names)-1] += "[i]"
+		}
 		parent = property.Element()
 		if property = parent.Property(step.Key); property == nil {
 			return nil, nil, "", fmt.Errorf("there is no field %s%s", path[:i+1], near.Hint(step.Key, parent.PropertyNames()))
