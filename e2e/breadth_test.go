@@ -26,7 +26,9 @@ func TestBreadth(t *testing.T) {
 	stack := w.stack()
 	var kinds []string
 	for _, kind := range plain.Keys(largest) {
-		config := &constructs.ManifestConfig{Manifest: testenv.WithoutNulls(largest[kind].Object())}
+		object := testenv.WithoutNulls(largest[kind].Object())
+		delete(plain.Object(object, "metadata"), "namespace") // Only the stack's exists.
+		config := &constructs.ManifestConfig{Manifest: object}
 		if refusals := fixture.Findings(constructs.NewManifest(w.stack(), kind, config), synth.Terraform).Only(finding.Error); len(refusals) > 0 {
 			t.Logf("refused at synthesis: %v", refusals)
 			continue
