@@ -49,7 +49,8 @@ apidiff:
 	GOBIN="$(TOOLS)/bin" go install $(APIDIFF)
 	APIDIFF="$(TOOLS)/bin/apidiff" bash .ci/apidiff $(BASE)
 
-FUZZTIME ?= 20s
+# A count, since a fuzzer that runs out of time sometimes reports that as a failure.
+FUZZTIME ?= 200000x
 fuzz:
 	@set -e; git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME); \
