@@ -9,6 +9,7 @@ import (
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/kube"
+	"github.com/purlin/purlin/internal/parallel"
 	"github.com/purlin/purlin/internal/pipeline"
 	"github.com/purlin/purlin/internal/plain"
 	"github.com/purlin/purlin/internal/tfmodel"
@@ -27,12 +28,10 @@ func (p *planner) nameItems() {
 		}
 		return items
 	})
-	for _, item := range p.stack.Items {
-		address, remedy := "", "set Options.LogicalID on one"
+	for i, address := range parallel.Map(p.stack.Items, p.addressOf) {
+		item, remedy := p.stack.Items[i], "set Options.LogicalID on one"
 		if item.Element != nil {
-			address, remedy = item.Element.Address, "rename one"
-		} else {
-			address = manifestType + "." + p.resourceName(item)
+			remedy = "rename one"
 		}
 		// Two objects of one identity have drawn their own error.
 		if first := p.owners[address]; first != nil && (item.Body == nil || first.ID != item.ID) && (item.Body != nil || item.Element != nil) {
@@ -50,23 +49,26 @@ func (p *planner) nameOf(item *pipeline.Item) string {
 	return strings.TrimPrefix(p.addresses[item], manifestType+".")
 }
 
-// resourceName is stored in users' state, so what it returns must never change.
-func (p *planner) resourceName(item *pipeline.Item) string {
-	name := p.formerName(item)
-	switch id := item.ID; {
-	case item.Body == nil:
-	case item.Options().LogicalID == "" && !p.settings.CDKTFAddresses && (token.In(id.Name) || token.In(id.Namespace)):
-		p.app.Report(item.Node, finding.Errorf(finding.TerraformAddress, "metadata",
-			"its name or namespace is an expression, so it cannot give the address; set Options.LogicalID"))
-	case !tfmodel.IsIdentifier(name) && id.Kind != "":
-		p.app.Report(item.Node, finding.Errorf(finding.TerraformAddress, "",
-			"%q cannot name a resource: set Options.LogicalID to letters, digits, '_' and '-', with a letter first", name))
+// addressOf is stored in users' state, so what it returns must never change.
+func (p *planner) addressOf(item *pipeline.Item) string {
+	if item.Element != nil {
+		return item.Element.Address
 	}
+	address := manifestType + "." + p.formerName(item)
 	if tree.Latest[tfmodel.VersionChange](item.Node) {
 		_, version := kube.SplitAPIVersion(kube.APIVersion(item.Body))
-		return name + "_" + tfmodel.Clean(version, '_')
+		address += "_" + tfmodel.Clean(version, '_')
 	}
-	return name
+	return address
+}
+
+func (p *part) checkName() {
+	switch id, name := p.item.ID, p.nameOf(p.item); {
+	case p.item.Options().LogicalID == "" && !p.settings.CDKTFAddresses && (token.In(id.Name) || token.In(id.Namespace)):
+		p.fail(finding.TerraformAddress, "metadata", "its name or namespace is an expression, so it cannot give the address; set Options.LogicalID")
+	case !tfmodel.IsIdentifier(name) && id.Kind != "":
+		p.fail(finding.TerraformAddress, "", "%q cannot name a resource: set Options.LogicalID to letters, digits, '_' and '-', with a letter first", name)
+	}
 }
 
 // formerName is the name before any change of API version.

@@ -29,6 +29,7 @@ func (p *part) planManifest() {
 	for fill := range tree.Inherited[tfmodel.OptionsDefault](p.item.Node) {
 		fill(p.item.ID.GroupKind, p.item.Schema.Version, &options)
 	}
+	p.checkName()
 	manifest, computed := p.guard()
 	if p.item.HasTokens {
 		manifest = plain.Object(p.bindValue(manifest, plain.NewPath()))

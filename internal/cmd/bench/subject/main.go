@@ -6,6 +6,7 @@ package main
 import (
 	"log"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/purlin/purlin/constructs"
@@ -50,5 +51,6 @@ func main() {
 		}
 		previous = redis.NewRedisClusterManifest(stack, "cache-"+strconv.Itoa(i), &redis.RedisClusterManifestConfig{Manifest: redis.RedisCluster{Spec: spec}})
 	}
-	os.Exit(synth.Run(app, os.Args[3:], os.Stdout, os.Stderr))
+	os.Args = slices.Delete(os.Args, 1, 3)
+	synth.Main(app)
 }
