@@ -23,7 +23,7 @@ func TestWaitForReady(t *testing.T) {
 		gcp.WaitForReady(stack)
 		cache := fixture.Redis(stack, "cache")
 		context := fixture.Cloud(stack, "context", "core/v1beta1/ConfigConnectorContext", "spec: {googleServiceAccount: a@example.com}")
-		cache.Options.Timeouts.Create, context.Options.Timeouts.Create = 2*time.Second, 2*time.Second
+		cache.Options.Timeouts.Create, context.Options.Timeouts.Create = 6*time.Second, 6*time.Second
 		w.use(stack)
 		_, messages, _ := w.try("apply", "-auto-approve")
 		testenv.Equal(w, strings.Count(messages, "Error: Operation timed out"), 2)

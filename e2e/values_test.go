@@ -126,7 +126,8 @@ func TestWhatTheGuardsReportWouldFail(t *testing.T) {
 			{`{text: "a\u0085b"}`, "inconsistent result"},
 			{"{ratio: 1e21}", "Error"},
 			{"{mixed: {a: 1, b: x}}", "Error"},
-			{"{columns: [{cells: [{title: a}, {title: b}]}]}", "Plugin did not respond"},
+			// The words for a crashed provider depend on who notices first, but all name the call.
+			{"{columns: [{cells: [{title: a}, {title: b}]}]}", "(*GRPCProvider).PlanResourceChange"},
 		} {
 			unguarded(fixture.Widget(w.stack(), fmt.Sprint("w", i), c.spec))
 			w.fails(c.fault, "apply", "-auto-approve")
