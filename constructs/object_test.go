@@ -39,6 +39,11 @@ func TestAnObjectWinsOverItsStack(t *testing.T) {
 		finalizers: [example.com/hold], ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: c, uid: "1"}]}`)
 	testenv.Equal(t, own.Labels(), map[string]string{"env": "prod", "team": "b"})
 	testenv.Equal(t, own.Manifest.Metadata.Labels, map[string]string{"team": "b"})
+
+	untyped := fixture.ConfigMap(stack, "settings")
+	untyped.SetAnnotation("note", "own")
+	fixture.Expect(t, untyped, "metadata.annotations", "{note: own}")
+	testenv.Equal(t, []string{stack.Name(), stack.Namespace()}, []string{"prod", "ns"})
 }
 
 func TestClusterScopedKindsGetNoNamespace(t *testing.T) {

@@ -75,6 +75,9 @@ func TestAnnotationHelpers(t *testing.T) {
 	testenv.Equal(t, vpc.Annotations(), want)
 	testenv.Equal(t, fixture.ConfigMap(stack, "settings").Annotations(), map[string]string{})
 	testenv.Equal(t, fixture.Cloud(stack, "p", "resourcemanager/v1beta1/Project", "spec: {name: p}").Annotations()[prefix+"folder-id"], "12")
+	other := fixture.Stack()
+	gcp.SetOrganization(other, "organizations/34")
+	testenv.Equal(t, fixture.Cloud(other, "f", "resourcemanager/v1beta1/Folder", "spec: {displayName: f}").Annotations(), map[string]string{prefix + "organization-id": "34"})
 	fixture.Reports(t, fixture.Findings(stack))
 
 	gcp.SetReconcileInterval(stack, 600)

@@ -48,6 +48,7 @@ func TestMetadata(t *testing.T) {
 		"apiVersion: v1, kind: Service, metadata: {name: 1st}":                                                 "a letter first",
 		"apiVersion: batch/v1, kind: CronJob, metadata: {name: " + strings.Repeat("a", 53) + "}":               "up to 52",
 		"apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a/b}":                          "without '/'",
+		"apiVersion: networking.k8s.io/v1, kind: IPAddress, metadata: {name: web}":                             "metadata.name",
 		"apiVersion: v1, kind: Pod, metadata: {}":                                                              "metadata.name: is required",
 		"kind: Pod, metadata: {name: a}":                                                                       "apiVersion: is required",
 		"apiVersion: v1, kind: Pod, metadata: {name: a, namespace: A}":                                         "not a valid namespace",
