@@ -133,7 +133,7 @@ func TestThirdPartyCRDsCompileAndRoundTrip(t *testing.T) {
 	results, _ := throughGeneratedCode(t, kinds, objects)
 	t.Logf("%d kinds, %d samples", len(kinds), len(objects))
 	for i := range objects {
-		testenv.Equal(t, testenv.WithoutNulls(plain.Object(results[i], "object")), testenv.WithoutNulls(plain.Object(objects[i])))
+		testenv.Equal(t, plain.Object(results[i], "object"), testenv.WithoutNulls(plain.Object(objects[i])))
 	}
 }
 
