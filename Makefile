@@ -16,8 +16,9 @@ export PURLIN_TOOLS := $(TOOLS)
 
 .PHONY: test installs race generate current upgrade lint cross apidiff fuzz cluster e2e breadth bench
 
+# Vetting is left to lint, since on an empty cache it analyses every dependency too.
 test:
-	go test -timeout 30m ./...
+	go test -vet=off -timeout 30m ./...
 
 installs:
 	PURLIN_INSTALL=1 go test -timeout 30m -run TestInstalls ./cmd/purlin
@@ -48,9 +49,10 @@ lint:
 	go vet -tags e2e ./...
 	"$(TOOLS)/lint/bin/golangci-lint" run $$(go list -tags e2e ./... | grep -Ev '/v[0-9][a-z0-9]*$$' | sed 's|$(MODULE)|.|')
 
+# With -trimpath, every checkout shares these builds in the cache.
 cross:
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build ./...
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -trimpath ./...
 
 apidiff:
 	GOBIN="$(TOOLS)/bin" go install $(APIDIFF)
