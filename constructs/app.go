@@ -2,7 +2,6 @@ package constructs
 
 import (
 	"cmp"
-	"maps"
 
 	"github.com/purlin/purlin/internal/app/manifest"
 	"github.com/purlin/purlin/internal/app/tree"
@@ -72,13 +71,15 @@ func NewStack(scope IConstruct, id string, config *StackConfig) *Stack {
 	stack.Construct = tree.New(stack, scope, id)
 	node := tree.Of(stack)
 	manifest.Stacks.Add(node, &manifest.Stack{Name: cmp.Or(config.Name, id), Namespace: config.Namespace})
-	labels, annotations := maps.Clone(config.Labels), maps.Clone(config.Annotations)
-	manifest.AddDefault(node, func(draft *manifest.Draft) {
-		for key, value := range labels {
-			draft.Fill("labels", key, value)
+	var entries [][3]string
+	for section, given := range map[string]map[string]string{"labels": config.Labels, "annotations": config.Annotations} {
+		for key, value := range given {
+			entries = append(entries, [3]string{section, key, value})
 		}
-		for key, value := range annotations {
-			draft.Fill("annotations", key, value)
+	}
+	manifest.AddDefault(node, func(draft *manifest.Draft) {
+		for _, entry := range entries {
+			draft.Fill(entry[0], entry[1], entry[2])
 		}
 	})
 	return stack

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/purlin/purlin/constructs"
+	"github.com/purlin/purlin/constructs/gcp"
 	compute "github.com/purlin/purlin/constructs/gcp/compute/v1beta1"
 	redis "github.com/purlin/purlin/constructs/gcp/redis/v1beta1"
 	"github.com/purlin/purlin/constructs/tf"
@@ -105,6 +106,41 @@ func TestAHelperPassesTheBlameToItsCaller(t *testing.T) {
 	}
 	descend(15)
 	fixture.Reports(t, fixture.Findings(stack).Only(finding.Error), testenv.Line(-1)+": prod/Bad")
+}
+
+func TestAFindingNamesTheInputThatItsFieldStillHolds(t *testing.T) {
+	for want, change := range map[string]func(outer constructs.Construct, vpc *compute.ComputeNetworkManifest){
+		`prod/outer/inner: Mode: "GLOBL"`:     func(constructs.Construct, *compute.ComputeNetworkManifest) {},
+		`AcknowledgeField(m, "Mode", finding`: func(constructs.Construct, *compute.ComputeNetworkManifest) {},
+		"prod/outer: Routing": func(outer constructs.Construct, _ *compute.ComputeNetworkManifest) {
+			constructs.TraceInput(outer, "Routing", "GLOBL")
+		},
+		`vpc: spec.routingMode: "GLOBAK"`: func(_ constructs.Construct, vpc *compute.ComputeNetworkManifest) {
+			vpc.Manifest.Spec.RoutingMode = new("GLOBAK")
+		},
+		`vpc: spec.routingMode: "GLOBL"`: func(_ constructs.Construct, vpc *compute.ComputeNetworkManifest) {
+			vpc.Override("spec.routingMode", "GLOBL")
+		},
+	} {
+		outer, vpc := tracedNetwork()
+		change(outer, vpc)
+		fixture.Reports(t, fixture.Findings(outer), want)
+	}
+	for _, field := range []string{"Mode", "spec.routingMode"} {
+		outer, _ := tracedNetwork()
+		constructs.AcknowledgeField(outer, field, finding.GoogleValue)
+		fixture.Reports(t, fixture.Findings(outer))
+	}
+}
+
+func tracedNetwork() (outer constructs.Construct, vpc *compute.ComputeNetworkManifest) {
+	stack := fixture.Stack()
+	gcp.SetProject(stack, "acme-prod")
+	outer = constructs.NewConstruct(stack, "outer")
+	inner := constructs.NewConstruct(outer, "inner")
+	vpc = compute.NewComputeNetworkManifest(inner, "vpc", nil)
+	vpc.Manifest.Spec.RoutingMode = new(constructs.TraceInput(inner, "Mode", "GLOBL"))
+	return outer, vpc
 }
 
 func TestARunawayAspectIsStoppedEarly(t *testing.T) {

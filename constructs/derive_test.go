@@ -82,6 +82,29 @@ func TestFillYieldsToAScopesDefault(t *testing.T) {
 	fixture.Expect(t, m, "data.seen", "hook scope")
 }
 
+func TestAReferenceFromAHookOrdersOnlyIfItIsTaken(t *testing.T) {
+	stack := fixture.Stack()
+	widget := fixture.Untyped(stack, "widget", "apiVersion: example.com/v1, kind: Widget, spec: {own: {name: passed}}")
+	passed, taken := fixture.Network(stack, "passed"), fixture.Network(stack, "taken")
+	constructs.Derive(widget, func(d *constructs.Draft) {
+		d.Fill("spec.own", passed.Ref())
+		d.Fill("spec.other", taken.Ref())
+	})
+	testenv.Equal(t, fixture.Names(t, stack), "taken widget passed")
+}
+
+func TestOnePathFollowsTheSchemaOfEachKind(t *testing.T) {
+	stack := fixture.Stack()
+	service := fixture.Untyped(stack, "service", "apiVersion: v1, kind: Service, spec: {clusterIP: None}")
+	widget := fixture.Untyped(stack, "widget", "apiVersion: example.com/v1, kind: Widget")
+	for _, m := range []constructs.Manifest{service, widget} {
+		constructs.Derive(m, func(d *constructs.Draft) { d.Set("spec.selector.a.b", "c") })
+	}
+	objects := fixture.Parse(t, fixture.Print(t, stack, synth.YAML))
+	fixture.ExpectAt(t, objects[0], "spec.selector", "{a.b: c}")
+	fixture.ExpectAt(t, objects[1], "spec.selector", "{a: {b: c}}")
+}
+
 func TestMistakesInDerivedValues(t *testing.T) {
 	lateName := func(m constructs.Manifest) string {
 		return constructs.Late(m, func(r constructs.Reader) string { return constructs.Read[string](r, m, "data.x") })

@@ -2,6 +2,7 @@ package constructs
 
 import (
 	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/app/manifest"
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 )
@@ -10,6 +11,16 @@ import (
 // [finding.Warnf]. Synthesis reports it at the line that made c.
 func Report(c IConstruct, f finding.Finding) {
 	tree.Native(c).Note(withSeverity(f))
+}
+
+// TraceInput returns text, and notes that a component was given it under a name, such as that of a config's field. A
+// finding about a field that holds just this text, in an object at or below the component, is then reported as one about
+// the component and that name.
+func TraceInput(component IConstruct, name, text string) string {
+	if text != "" {
+		manifest.AddInput(tree.Native(component), name, text)
+	}
+	return text
 }
 
 // Acknowledge accepts the findings with these codes at and below scope. It takes any warning, and the errors that

@@ -65,7 +65,7 @@ func NewArchive(scope constructs.IConstruct, id, location string) *Archive {
 		constructs.Report(archive, finding.Errorf("archive", "location", `is required, as in "EU"`))
 	}
 	archive.Bucket = storage.NewStorageBucketManifest(archive, id+"-archive", nil)
-	archive.Bucket.Manifest.Spec.Location = &location
+	archive.Bucket.Manifest.Spec.Location = new(constructs.TraceInput(archive, "location", location))
 	gcp.SetDeletionPolicy(archive, gcp.Abandon)
 	return archive
 }

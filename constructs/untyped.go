@@ -57,7 +57,7 @@ func NewManifest(scope IConstruct, id string, config *ManifestConfig) *UntypedMa
 
 func newUntyped(scope IConstruct, id string) (*UntypedManifest, *manifest.State) {
 	m := &UntypedManifest{Manifest: map[string]any{}}
-	c, state := manifest.New(m, scope, id, untypedContent{m}, &m.Options)
+	c, state := manifest.New(tree.Here(), m, scope, id, untypedContent{m}, &m.Options)
 	m.Object = &Object{Construct: c}
 	return m, state
 }

@@ -16,6 +16,9 @@ import (
 var tutorialStep = regexp.MustCompile("(?s)<!-- above: ([^\n]*) -->\n```go\n(.*?)```|" +
 	"<!-- change: (\\S+) to: (\\S+) -->|```console\n(.*?)```")
 
+// download matches what the go command prints when it first needs a module, which the tutorial leaves out.
+var download = regexp.MustCompile(`(?m)^go: downloading .*\n`)
+
 // reader follows the tutorial.
 type reader struct {
 	*testing.T
@@ -63,7 +66,7 @@ func (r *reader) run(command, want string) {
 	// Some commands are meant to fail, and then their output says so.
 	script := "{ " + strings.ReplaceAll(command, "../infra", `"$MODULE"`) + "; } 2>&1"
 	output, _, _ := testenv.Try(r.dir, []string{"MODULE=" + r.module}, "sh", "-c", script)
-	got := strings.TrimSpace(strings.ReplaceAll(output, r.module, "../infra"))
+	got := strings.TrimSpace(strings.ReplaceAll(download.ReplaceAllString(output, ""), r.module, "../infra"))
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), `\.\.\.`, ".*")
 	if !regexp.MustCompile("(?s)^" + pattern + "$").MatchString(got) {
 		r.Errorf("$ %s\n%s\n\nbut the tutorial shows:\n%s", command, got, want)

@@ -331,7 +331,8 @@ func whileStored(path string, object map[string]any, work func()) bool {
 func bringToLife(path string, object map[string]any) {
 	switch kube.IdentityOf(object).Kind {
 	case "PersistentVolumeClaim":
-		status := map[string]any{"phase": "Bound", "capacity": jsonvalue.Object(object, "spec", "resources", "requests")}
+		capacity := map[string]any{"storage": jsonvalue.Object(object, "spec", "resources", "requests")["storage"]}
+		status := map[string]any{"phase": "Bound", "capacity": capacity}
 		testenv.Must(call(http.MethodPatch, path+"/status", map[string]any{"status": status}))
 	case kube.CRD.Kind:
 		eventually(func() bool {
@@ -370,7 +371,7 @@ func isBeyondManifests(old, object map[string]any) bool {
 	hasNewEmpty := slices.ContainsFunc(emptyValue.FindAllString(after, -1), func(empty string) bool {
 		return strings.Count(after, empty) > strings.Count(before, empty)
 	})
-	return strings.Contains(after, `"stopSignal"`) || hasNewEmpty && slices.Contains([]any{"Pod", "Job", "Secret"}, object["kind"])
+	return strings.Contains(after, `"stopSignal"`) || hasNewEmpty && slices.Contains([]any{"Pod", "Job"}, object["kind"])
 }
 
 func (j *rulesJudge) compareUpdate(path string, old, object map[string]any, log string) {

@@ -38,7 +38,7 @@ func NewObject(
 ) *constructs.Object {
 	codec.Detach(content)
 	codec.Detach(options)
-	c, state := manifest.New(self, scope, id, &typedContent{content, metadata}, options)
+	c, state := manifest.New(tree.Here(), self, scope, id, &typedContent{content, metadata}, options)
 	state.SetKind(content.PurlinKind())
 	return &constructs.Object{Construct: c}
 }
@@ -75,13 +75,20 @@ func Link[R any](o *constructs.Object) R { return Ref[R](o) }
 // Ref returns a reference to m as R, a type of package ref. It finds R's shape
 // at run time, because a type may gain a Kind after the caller was generated.
 func Ref[R any](m constructs.Manifest) (r R) {
-	linked, into := linkTo(m), reflect.ValueOf(&r).Elem()
+	setRef(&r, m)
+	return r
+}
+
+// setRef is apart from Ref so that a program which calls that need not compile the generic code of package reflect.
+//
+//go:noinline
+func setRef(pointer any, m constructs.Manifest) {
+	linked, into := linkTo(m), reflect.ValueOf(pointer).Elem()
 	shaped := reflect.ValueOf(linked.Named())
 	if !shaped.CanConvert(into.Type()) {
 		shaped = reflect.ValueOf(linked.Kinded())
 	}
 	into.Set(shaped.Convert(into.Type()))
-	return r
 }
 
 func linkTo(m constructs.Manifest) reference.Resource {

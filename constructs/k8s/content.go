@@ -11,6 +11,8 @@ import (
 	"github.com/purlin/purlin/internal/app/codec"
 	"github.com/purlin/purlin/internal/app/manifest"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
+	"github.com/purlin/purlin/internal/kinds/catalog"
+	"github.com/purlin/purlin/internal/kinds/kube"
 )
 
 // objectMeta is what a type gains by embedding metav1.ObjectMeta.
@@ -54,6 +56,8 @@ func layoutOf(t reflect.Type) *layout {
 		typeMeta, _ := t.FieldByName("TypeMeta")
 		l.apiVersion, l.kind = textField(typeMeta, "APIVersion"), textField(typeMeta, "Kind")
 		l.header.APIVersion, l.header.Kind, _ = codec.KindOfType(t)
+		// Synthesis will need the schema, and the other cores are idle while the program builds its tree.
+		go catalog.Kind(kube.KindOf(l.header.APIVersion, l.header.Kind))
 	}
 	layouts.Store(t, l)
 	return l

@@ -50,7 +50,7 @@ func New[T any](scope constructs.IConstruct, id string, value *T) *Manifest[T] {
 // newObject is the part of New that a program need not compile again for each type.
 func newObject(self, scope constructs.IConstruct, id string, pointer any, options *constructs.Options) *constructs.Object {
 	c := newContent(pointer)
-	construct, state := manifest.New(self, scope, id, c, options)
+	construct, state := manifest.New(tree.Here(), self, scope, id, c, options)
 	c.state, state.FollowsLinks = state, true
 	if c.metadata == nil {
 		state.Unusable = true

@@ -31,9 +31,12 @@ import (
 // Connector's webhooks, and last a controller or Google's API. Each is called for every object, from several goroutines,
 // and must not change it. There are two lists so that a program that compares nothing links only the first.
 var (
-	createGates = [...]func(*gate.Object){apiserver.Create, builtin.Create, webhook.Create, warnings.Create}
+	createGates = [...]func(*gate.Object){walkSchema, builtin.Create, webhook.Create, warnings.Create}
 	updateGates = [...]func(*gate.Update){apiserver.Update, builtin.Update, webhook.Update, warnings.Update}
 )
+
+// walkSchema is the one walk of an object, which the first gate shares with the last.
+func walkSchema(o *gate.Object) { apiserver.Create(o, warnings.Watch) }
 
 // Judge holds the little that differs between callers. None of it changes a gate's verdict.
 type Judge struct {
@@ -63,7 +66,17 @@ func (j Judge) Create(o *gate.Object) {
 	j.noteMissingSchema(o)
 	if len(o.Findings) > 0 {
 		o.Findings = slices.DeleteFunc(o.Findings, o.Accepts)
+		sayHowToAccept(o)
 		Sort(o.Findings)
+	}
+}
+
+// sayHowToAccept is for the warnings that go out of date, since Google adds values.
+func sayHowToAccept(o *gate.Object) {
+	for i, f := range o.Findings {
+		if o.Origin != nil && (f.Code == finding.GoogleValue || f.Code == finding.NearValue) {
+			o.Findings[i].Message += " (if Google takes it: " + o.Origin.HowToAcceptValue(f) + ")"
+		}
 	}
 }
 

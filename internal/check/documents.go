@@ -104,6 +104,10 @@ type fileOrigin struct {
 	ignored  gate.Acknowledgements
 }
 
-func (f *fileOrigin) Unit() string                            { return f.folder }
-func (f *fileOrigin) Where() string                           { return f.document.Site() }
-func (f *fileOrigin) Acknowledgements() gate.Acknowledgements { return f.ignored }
+func (f *fileOrigin) Unit() string                       { return f.folder }
+func (f *fileOrigin) Where() string                      { return f.document.Site() }
+func (f *fileOrigin) Accepts(found finding.Finding) bool { return f.ignored.Cover(found) }
+
+func (*fileOrigin) HowToAcceptValue(found finding.Finding) string {
+	return "--ignore " + string(finding.GoogleValue) + "=" + found.Field
+}

@@ -3,13 +3,22 @@ package codec
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 )
 
 // Detach makes what pointer points to a deep copy of itself. Constructs stay
 // shared, and so does a value that refers to itself, which encoding reports.
-func Detach[P any](pointer P) { new(copier).detach(reflect.ValueOf(pointer).Elem(), 0) }
+func Detach[P any](pointer P) { detachBehind(pointer) }
+
+// detachBehind is not inlined, so that Detach's callers need not compile the generic code of package reflect.
+//
+//go:noinline
+func detachBehind(pointer any) {
+	v := reflect.ValueOf(pointer).Elem()
+	new(copier).detach(planOf(v.Type()), v, 0)
+}
 
 // Clone returns a deep copy of a config, or the zero one for nil.
 func Clone[T any](config *T) T {
@@ -23,39 +32,29 @@ func Clone[T any](config *T) T {
 
 type copier struct{ gaveUp bool }
 
-// sharer is an exported field that may point to something.
+// sharer is an exported field that may point to something. It may lie within structs that are held by value.
 type sharer struct {
-	index int
-	// within lists those of a struct that is held by value, and is nil for any other field.
-	within []sharer
+	index  []int
+	extent extent
+	plan   *link
 }
 
-func sharersOf(t reflect.Type) (found []sharer) {
+// sharersOf lists the sharers of the struct t, which lies at an index in outer.
+func sharersOf(outer, t reflect.Type, at []int) (found []sharer) {
 	for declared := range t.Fields() {
-		switch kind := declared.Type.Kind(); {
+		switch kind, index := declared.Type.Kind(), slices.Concat(at, declared.Index); {
 		case !declared.IsExported():
 		case kind == reflect.Struct:
-			if within := sharersOf(declared.Type); within != nil {
-				found = append(found, sharer{declared.Index[0], within})
-			}
+			found = append(found, sharersOf(outer, declared.Type, index)...)
 		case kind >= reflect.Array && kind != reflect.String:
-			found = append(found, sharer{index: declared.Index[0]})
+			found = append(found, sharer{index, extentOf(outer, index), &link{to: declared.Type}})
 		}
 	}
 	return found
 }
 
-func (c *copier) detachFields(v reflect.Value, sharers []sharer, depth int) {
-	for _, s := range sharers {
-		if member := v.Field(s.index); s.within != nil {
-			c.detachFields(member, s.within, depth+1)
-		} else if member.Kind() == reflect.Array || !member.IsNil() {
-			c.detach(member, depth+1)
-		}
-	}
-}
-
-func (c *copier) detach(v reflect.Value, depth int) {
+// detach takes the plan of v's type.
+func (c *copier) detach(p *plan, v reflect.Value, depth int) {
 	// A pointer and an interface each add a level that JSON does not have.
 	c.gaveUp = c.gaveUp || depth > 3*jsonvalue.MaxDepth
 	if c.gaveUp {
@@ -63,12 +62,17 @@ func (c *copier) detach(v reflect.Value, depth int) {
 	}
 	switch v.Kind() {
 	case reflect.Struct:
-		c.detachFields(v, planOf(v.Type()).sharers, depth)
+		memory := startOf(v)
+		for i := range p.sharers {
+			if s := &p.sharers[i]; !s.extent.isBlankIn(memory) {
+				c.detach(s.plan.follow(), v.FieldByIndex(s.index), depth+len(s.index))
+			}
+		}
 	case reflect.Pointer:
-		c.detachPointer(v, depth)
+		c.detachPointer(p.element.follow(), v, depth)
 	case reflect.Interface:
-		if !v.IsNil() && !isHandle(v.Elem()) {
-			v.Set(c.duplicate(v.Elem(), depth))
+		if held := v.Elem(); held.IsValid() && !planOf(held.Type()).isHandle(held) {
+			v.Set(c.duplicate(planOf(held.Type()), held, depth))
 		}
 	case reflect.Slice:
 		if !v.IsNil() {
@@ -79,47 +83,49 @@ func (c *copier) detach(v reflect.Value, depth int) {
 		fallthrough
 	case reflect.Array:
 		for i := range v.Len() {
-			c.detach(v.Index(i), depth+1)
+			c.detach(p.element.follow(), v.Index(i), depth+1)
 		}
 	case reflect.Map:
-		c.detachMap(v, depth)
+		c.detachMap(p.element.follow(), v, depth)
 	default:
 	}
 }
 
-func (c *copier) detachPointer(v reflect.Value, depth int) {
-	if v.IsNil() || isHandle(v.Elem()) {
+func (c *copier) detachPointer(element *plan, v reflect.Value, depth int) {
+	if v.IsNil() || element.isHandle(v.Elem()) {
 		return
 	}
 	// Most pointers are optional fields of these types, which reflection copies several times more slowly.
-	switch pointer := v.Addr().Interface().(type) {
-	case **string:
-		*pointer = new(**pointer)
-	case **int:
-		*pointer = new(**pointer)
-	case **bool:
-		*pointer = new(**pointer)
+	switch v.Type() {
+	case reflect.TypeFor[*string]():
+		detachScalar[string](v)
+	case reflect.TypeFor[*int]():
+		detachScalar[int](v)
+	case reflect.TypeFor[*bool]():
+		detachScalar[bool](v)
 	default:
-		v.Set(c.duplicate(v.Elem(), depth).Addr())
+		v.Set(c.duplicate(element, v.Elem(), depth).Addr())
 	}
 }
 
-func isHandle(v reflect.Value) bool {
-	if v.Kind() != reflect.Struct {
-		return false
-	}
-	role := planOf(v.Type()).role
-	return role == asHandle || role == asExpression
+// detachScalar takes a *T that has an address.
+func detachScalar[T any](v reflect.Value) {
+	pointer := (**T)(startOf(v))
+	*pointer = new(**pointer)
 }
 
-func (c *copier) duplicate(v reflect.Value, depth int) reflect.Value {
+func (p *plan) isHandle(v reflect.Value) bool {
+	return v.Kind() == reflect.Struct && (p.role == asHandle || p.role == asExpression)
+}
+
+func (c *copier) duplicate(p *plan, v reflect.Value, depth int) reflect.Value {
 	out := reflect.New(v.Type()).Elem()
 	out.Set(v)
-	c.detach(out, depth+1)
+	c.detach(p, out, depth+1)
 	return out
 }
 
-func (c *copier) detachMap(v reflect.Value, depth int) {
+func (c *copier) detachMap(element *plan, v reflect.Value, depth int) {
 	if v.IsNil() {
 		return
 	}
@@ -129,7 +135,7 @@ func (c *copier) detachMap(v reflect.Value, depth int) {
 	}
 	out := reflect.MakeMapWithSize(v.Type(), v.Len())
 	for entries := v.MapRange(); entries.Next(); {
-		out.SetMapIndex(entries.Key(), c.duplicate(entries.Value(), depth))
+		out.SetMapIndex(entries.Key(), c.duplicate(element, entries.Value(), depth))
 	}
 	v.Set(out)
 }

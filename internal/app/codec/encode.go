@@ -133,7 +133,7 @@ func (e *writer) encode(p *plan, v reflect.Value, c context) error {
 	case asHandle:
 		return errors.New("is a construct, not a value; use its Ref or Name method")
 	case asJSON:
-		return e.encodeByJSON(v)
+		return e.encodeByJSON(p, v)
 	case asModel, byKind:
 	}
 	switch v.Kind() {
@@ -142,7 +142,7 @@ func (e *writer) encode(p *plan, v reflect.Value, c context) error {
 	case reflect.Map, reflect.Slice, reflect.Array:
 		return e.encodeGroup(p, v, c)
 	}
-	return e.encodeScalar(v)
+	return e.encodeScalar(p, v)
 }
 
 // addressOf returns a pointer to v, or to a copy, so that every method can be called.
@@ -155,8 +155,8 @@ func addressOf(v reflect.Value) any {
 	return pointer.Interface()
 }
 
-func (e *writer) encodeByJSON(v reflect.Value) error {
-	data, err := json.Marshal(addressOf(v))
+func (e *writer) encodeByJSON(p *plan, v reflect.Value) error {
+	data, err := marshal(p, addressOf(v))
 	if err != nil {
 		return err
 	}
@@ -174,6 +174,14 @@ func (e *writer) encodeByJSON(v reflect.Value) error {
 	return err
 }
 
+// marshal is json.Marshal, but does not check again what one of Kubernetes' own types has written.
+func marshal(p *plan, pointer any) ([]byte, error) {
+	if marshaler, is := pointer.(json.Marshaler); is && p.isPortOrQuantity {
+		return marshaler.MarshalJSON()
+	}
+	return json.Marshal(pointer)
+}
+
 func (e *writer) encodeText(text string) error {
 	if !utf8.ValidString(text) {
 		return errNotUTF8
@@ -182,10 +190,10 @@ func (e *writer) encodeText(text string) error {
 	return nil
 }
 
-func (e *writer) encodeScalar(v reflect.Value) error {
+func (e *writer) encodeScalar(p *plan, v reflect.Value) error {
 	switch kind := v.Kind(); {
 	case kind == reflect.String && v.Type() == reflect.TypeFor[json.Number]():
-		return e.encodeByJSON(v)
+		return e.encodeByJSON(p, v)
 	case kind == reflect.String:
 		return e.encodeText(v.String())
 	case kind == reflect.Bool:
@@ -201,7 +209,7 @@ func (e *writer) encodeScalar(v reflect.Value) error {
 	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
 		return fmt.Errorf("is %v, which JSON cannot express", v.Float())
 	case kind == reflect.Float32:
-		return e.encodeByJSON(v) // For its shortest digits.
+		return e.encodeByJSON(p, v) // For its shortest digits.
 	default:
 		e.out.Value(jsonvalue.Number(v.Float()))
 	}

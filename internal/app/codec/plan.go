@@ -55,6 +55,11 @@ type field struct {
 	// isHeader marks the apiVersion or the kind that a type implies. No Go field holds it.
 	isHeader bool
 	plan     *link
+	extent   extent
+	// omitsBlank is set if the tags alone leave out the zero value.
+	omitsBlank bool
+	// isScalar is set for a string, a number or a boolean, or a pointer to one, which is encoded without its schema.
+	isScalar bool
 }
 
 // link leads to the plan of a type. It is followed on first use, since types may refer to themselves.
@@ -85,6 +90,10 @@ func (f *field) of(v reflect.Value) (reflect.Value, bool) {
 	return value, err == nil
 }
 
+func (f *field) omitsZeroOf(kind reflect.Kind) bool {
+	return kind != reflect.Array && (f.omitZero || f.omitEmpty && kind != reflect.Struct)
+}
+
 // plan is what reflection found out about a type.
 type plan struct {
 	role role
@@ -101,6 +110,8 @@ type plan struct {
 	restField *field
 	// fromKubernetes is set for the types of k8s.io, whose zero structs and nulls mean unset.
 	fromKubernetes bool
+	// isPortOrQuantity is set for IntOrString and Quantity.
+	isPortOrQuantity bool
 	// isSelector is set for a label selector, and hasSelector for a struct that holds one by value.
 	isSelector, hasSelector bool
 	// sharers are the fields that a plain assignment of the struct would leave shared.
@@ -120,6 +131,7 @@ func planOf(t reflect.Type) *plan {
 
 func newPlan(t reflect.Type) *plan {
 	p := &plan{fromKubernetes: strings.HasPrefix(t.PkgPath(), "k8s.io/")}
+	p.isPortOrQuantity = p.fromKubernetes && (t.Name() == "IntOrString" || t.Name() == "Quantity")
 	pointer := reflect.PointerTo(t)
 	switch {
 	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
@@ -149,7 +161,7 @@ func newPlan(t reflect.Type) *plan {
 	p.addFields(t)
 	p.sortFields(t)
 	p.isSelector, p.hasSelector = isSelector(t), slices.ContainsFunc(p.fields, func(f field) bool { return isSelector(f.plan.to) })
-	p.sharers = sharersOf(t)
+	p.sharers = sharersOf(t, t, nil)
 	return p
 }
 
@@ -164,10 +176,12 @@ func (p *plan) addFields(t reflect.Type) {
 		for declared := range queue[0].t.Fields() {
 			f, named := readTags(declared)
 			f.index, f.plan = slices.Concat(queue[0].index, declared.Index), &link{to: declared.Type}
+			f.extent, f.omitsBlank = extentOf(t, f.index), f.omitsZeroOf(declared.Type.Kind())
 			inner := declared.Type
 			if inner.Kind() == reflect.Pointer {
 				inner = inner.Elem()
 			}
+			f.isScalar = inner.Kind() == reflect.String || inner.Kind() < reflect.Array
 			switch {
 			case declared.Tag.Get("json") == "-" && declared.Tag.Get(schema.Tag) == "":
 			case declared.Anonymous && !named && inner.Kind() == reflect.Struct:

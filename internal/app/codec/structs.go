@@ -9,9 +9,12 @@ import (
 func (e *writer) encodeStruct(p *plan, v reflect.Value, c context) error {
 	apiVersion, kind := p.headerOf(v, c)
 	c.inModel = c.inModel || p.role == asModel
-	start := e.out.Open(jsonvalue.ObjectShape)
+	start, memory := e.out.Open(jsonvalue.ObjectShape), startOf(v)
 	for i := range p.written {
 		f := &p.written[i]
+		if f.omitsBlank && f.extent.isBlankIn(memory) {
+			continue
+		}
 		if f.isHeader {
 			e.encodeHeader(f.name, apiVersion, kind)
 			continue
@@ -73,7 +76,10 @@ func (e *writer) omits(p *plan, f *field, v reflect.Value, c context) bool {
 func (e *writer) encodeField(p *plan, f *field, v reflect.Value, c context) error {
 	before := e.out.Mark()
 	e.out.Text(f.name)
-	mark, inner := e.out.Mark(), c.at(f.name)
+	mark, inner := e.out.Mark(), c
+	if !f.isScalar {
+		inner = c.at(f.name)
+	}
 	inner.noAPIVersion = f.noAPIVersion
 	if err := e.encode(f.plan.follow(), v, inner); err != nil {
 		return err

@@ -8,10 +8,8 @@ import (
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/app/tree"
-	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/base/parallel"
 	"github.com/purlin/purlin/internal/base/tftoken"
-	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
 // hooks are one object's derive hooks.
@@ -42,10 +40,13 @@ type Run struct {
 	// isPreview is set for a getter.
 	isPreview bool
 	rendered  map[*State]*Rendering
-	// resolved has the late strings by their tokens.
-	resolved map[string]*resolution
+	resolved  map[*late]*resolution
+	// byToken spares decoding a text that is one late string and no more, as most are.
+	byToken map[string]*late
 	// drafts holds the objects with hooks, which Prepare encodes side by side before it calls the first hook.
 	drafts map[*State]*Draft
+	// fields has the paths that hooks have named, since a pattern's hooks name the same few for every object.
+	fields map[fieldKey]*field
 	// active lists what is being worked out, outermost first, for describing a ring.
 	active []step
 }
@@ -65,7 +66,10 @@ func (s step) String() string {
 
 // NewRun starts a synthesis of the trees below some top nodes.
 func NewRun(tops ...*tree.Node) *Run {
-	run := &Run{tops: tops, trees: map[uint64]*lateStrings{}, rendered: map[*State]*Rendering{}, resolved: map[string]*resolution{}}
+	run := &Run{
+		tops: tops, trees: map[uint64]*lateStrings{}, rendered: map[*State]*Rendering{}, resolved: map[*late]*resolution{},
+		fields: map[fieldKey]*field{},
+	}
 	for _, top := range tops {
 		run.trees[top.TreeID()] = lates.Get(top)
 	}
@@ -76,7 +80,8 @@ func NewRun(tops ...*tree.Node) *Run {
 // and are safe for concurrent use.
 func (r *Run) Prepare(manifests []*State) {
 	hooked := slices.DeleteFunc(slices.Clone(manifests), func(s *State) bool { return s.hooks == nil })
-	r.drafts = make(map[*State]*Draft, len(hooked))
+	r.drafts, r.rendered = make(map[*State]*Draft, len(hooked)), make(map[*State]*Rendering, len(hooked))
+	r.indexLates()
 	for i, draft := range parallel.Map(hooked, func(s *State) *Draft { return new(Draft).start(s, r.isPreview).park() }) {
 		r.drafts[hooked[i]] = draft
 	}
@@ -89,7 +94,7 @@ func (r *Run) Prepare(manifests []*State) {
 		isDone = true
 		for _, top := range r.tops {
 			for _, l := range lates.Get(top).all() {
-				if r.resolved[l.token] == nil {
+				if r.resolved[l] == nil {
 					r.resolveOne(l)
 					isDone = false
 				}
@@ -106,11 +111,9 @@ func (r *Run) Render(s *State) Rendering {
 	} else {
 		result = s.render(r.isPreview)
 	}
-	if tftoken.InPacked(result.Object) {
-		resolved, findings := r.Resolve(result.Object)
-		result.Object, result.Findings = jsonvalue.Pack(resolved), slices.Concat(result.Findings, findings)
-		result.HasExpressions = tftoken.InPacked(result.Object)
-	}
+	resolved, findings := r.resolvePacked(result.Object)
+	result.Object, result.Findings = resolved, slices.Concat(result.Findings, findings)
+	result.HasExpressions = tftoken.InPacked(resolved)
 	return result
 }
 
@@ -182,100 +185,4 @@ func (r *Run) ringThrough(again step) error {
 		names = append(names, s.String())
 	}
 	return errors.New("derived values form a ring: " + strings.Join(append(names, again.String()), " -> ") + "; set one of them directly")
-}
-
-// Reading is one call of a derive hook, or of a late string's function.
-type Reading struct {
-	run *Run
-	// draft is nil for a late string.
-	draft    *Draft
-	site     tree.Site
-	findings finding.List
-}
-
-// Reading returns a way to read objects outside a hook. What it finds wrong is left for synthesis to report.
-func (r *Run) Reading() *Reading { return &Reading{run: r} }
-
-// Report adds a finding about the object that is being derived, or that holds the late string.
-func (r *Reading) Report(f finding.Finding) { r.findings = append(r.findings, f) }
-
-// Fail reports a mistake in the user's function, at the line that made it.
-func (r *Reading) Fail(code finding.Code, format string, args ...any) {
-	f := tree.Here().Locate(finding.Errorf(code, "", format, args...))
-	if f.File == "" {
-		f = r.site.Locate(f)
-	}
-	r.Report(f)
-}
-
-// Read returns a field of an object as it will be written, or nil. An empty field is the whole object. The object that is
-// being derived is read as it stands.
-func (r *Reading) Read(s *State, field string) any {
-	var object interface {
-		Get(jsonvalue.Path) jsonvalue.Packed
-	}
-	if r.draft != nil && r.draft.state == s && r.draft.body != nil {
-		object = r.draft.body
-	} else if err := r.run.ringThrough(step{state: s}); err != nil {
-		r.Fail(finding.Cycle, "%v", err)
-		return nil
-	} else {
-		object = &r.run.rendering(s).Object
-	}
-	var path jsonvalue.Path
-	if field != "" {
-		var err error
-		path, err = s.PathOf(field)
-		if err != nil {
-			r.Fail(finding.InvalidValue, "cannot read %s: %v", s.Node.PathText(), err)
-			return nil
-		}
-	}
-	return r.Resolve(object.Get(path).Unpack())
-}
-
-// Resolve returns a plain value with its late strings worked out.
-func (r *Reading) Resolve(value any) any {
-	value, findings := r.run.Resolve(value)
-	for _, f := range findings {
-		f.Field = ""
-		r.Report(f)
-	}
-	return value
-}
-
-// PathOf parses the path of a field, and refuses one that the object's schema rules out.
-func (s *State) PathOf(field string) (jsonvalue.Path, error) {
-	path, err := jsonvalue.ParsePath(field)
-	if err != nil {
-		return nil, err
-	}
-	h := s.Header()
-	root := s.SchemaAs(h.APIVersion, h.Kind).Root()
-	path = schema.JoinDottedKey(root, path)
-	if key := path[0].Key; root != nil && key != "metadata" && key != "apiVersion" && key != "kind" {
-		_, err = root.Lookup(path)
-	}
-	return path, err
-}
-
-// Set changes the object that is being derived, as an override would. With keep, a value that is there stays.
-func (r *Reading) Set(field string, value any, keep bool) {
-	d := r.draft
-	if d == nil || d.body == nil {
-		panic("purlin: a Draft can be changed only while its hook runs")
-	}
-	e, root := overrideAt(tree.Site{}, field, value), d.Schema.Root()
-	if e.err == nil && e.touchesHeader() {
-		e = e.Refuse(errors.New("a derive hook cannot change which object this is; set the name on the manifest, with a late string if need be"))
-	}
-	path := e.pathIn(root)
-	if keep && e.err == nil && d.body.Has(path) {
-		return
-	}
-	if err := e.apply(d.body, path, root, &d.encoder); err != nil {
-		// The call is still in progress, so only one that fails need pay for its site.
-		e.site = tree.Here()
-		r.Report(e.failure(err, d.body, root))
-	}
 }

@@ -49,9 +49,7 @@ func (d *Draft) Set(value string, keys ...string) {
 
 // Fill sets an entry of the labels or annotations, unless it is there.
 func (d *Draft) Fill(section, key, value string) {
-	if d.body.Get(jsonvalue.NewPath("metadata", section, key)) == "" {
-		d.Set(value, "metadata", section, key)
-	}
+	_ = d.body.FillText(jsonvalue.Path{{Key: "metadata"}, {Key: section}, {Key: key}}, value) // As for Set.
 }
 
 // Holds reports whether some key or string of the object is a text.
@@ -136,36 +134,39 @@ func (d *Draft) start(s *State, ignoreLinks bool) *Draft {
 	}
 	d.body = body
 	d.dropServerFields()
-	d.setIdentity("name", h.Name)
-	d.setIdentity("namespace", h.Namespace)
+	d.setIdentity(namePath, h.Name)
+	d.setIdentity(namespacePath, h.Namespace)
 	for fill := range defaults.Covering(s.Node) {
 		fill(d)
 	}
 	return d
 }
 
+var (
+	statusPath    = jsonvalue.Path{{Key: "status"}}
+	metadataPath  = jsonvalue.Path{{Key: "metadata"}}
+	namePath      = jsonvalue.Path{{Key: "metadata"}, {Key: "name"}}
+	namespacePath = jsonvalue.Path{{Key: "metadata"}, {Key: "namespace"}}
+)
+
 func (d *Draft) dropServerFields() {
-	d.body.Delete(jsonvalue.NewPath("status"))
-	metadata := jsonvalue.NewPath("metadata")
-	if !d.body.Has(metadata) {
-		_ = d.body.Set(metadata, jsonvalue.EmptyObject) // The root takes any key.
-		return
-	}
-	for _, key := range kube.ServerMetadata {
-		d.body.Delete(metadata.Key(key))
+	d.body.Delete(statusPath)
+	if d.body.Has(metadataPath) {
+		d.body.DeleteKeys(metadataPath, kube.ServerMetadata)
+	} else {
+		_ = d.body.Set(metadataPath, jsonvalue.EmptyObject) // The root takes any key.
 	}
 }
 
 // setIdentity sets a key of the metadata, or deletes it for "". A value that is no string stays, so that the gates
 // refuse it.
-func (d *Draft) setIdentity(key, value string) {
-	path := jsonvalue.NewPath("metadata", key)
+func (d *Draft) setIdentity(path jsonvalue.Path, value string) {
 	switch written := d.body.Get(path); {
 	case !written.IsText() && !written.IsNull():
 	case value == "":
 		d.body.Delete(path)
 	case written.Text() != value:
-		d.Set(value, "metadata", key)
+		_ = d.body.SetText(path, value) // As for Set.
 	}
 }
 
@@ -193,9 +194,9 @@ func (d *Draft) finish(run *Run) Rendering {
 	body := d.body
 	d.body = nil
 	findings = append(findings, applyTo(body, s.edits, d.Schema.Root(), &d.encoder)...)
-	body.Delete(jsonvalue.NewPath("status"))
+	body.Delete(statusPath)
 	if s.IsClusterScoped(d.Kind, d.Schema.Kind) {
-		body.Delete(jsonvalue.NewPath("metadata", "namespace"))
+		body.Delete(namespacePath)
 	}
 	return Rendering{Object: body.Finish(), Targets: d.encoder.Targets, After: d.after, Findings: findings}
 }

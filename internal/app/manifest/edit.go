@@ -31,10 +31,8 @@ type Edit struct {
 type operation struct{ op, pointer, from string }
 
 // NewOverride returns an edit that sets a path, or with a nil value removes it.
-func NewOverride(path string, value any) Edit { return overrideAt(tree.Here(), path, value) }
-
-func overrideAt(site tree.Site, path string, value any) Edit {
-	e := Edit{site: site}
+func NewOverride(path string, value any) Edit {
+	e := Edit{site: tree.Here()}
 	e.path, e.err = jsonvalue.ParsePath(path)
 	if e.err == nil {
 		e.value, e.err = (&codec.Encoder{KeepLinks: true}).Encode(value)
@@ -131,15 +129,15 @@ func (e Edit) apply(body *jsonvalue.Editor, path jsonvalue.Path, root *schema.No
 		return err
 	case e.patch != nil:
 		return e.patch.apply(body.Plain(), value.Unpack())
-	case !value.IsNull():
-		return body.Set(path, value)
-	default:
-		return remove(body, root, path)
 	}
+	return override(body, root, path, value)
 }
 
-// remove deletes a field. An absent field is no error, unless the schema shows that the path is misspelt.
-func remove(body *jsonvalue.Editor, root *schema.Node, path jsonvalue.Path) error {
+// override sets a field, or for null deletes it. An absent field is no error, unless the schema shows that the path is misspelt.
+func override(body *jsonvalue.Editor, root *schema.Node, path jsonvalue.Path, value jsonvalue.Packed) error {
+	if !value.IsNull() {
+		return body.Set(path, value)
+	}
 	wasThere := body.Delete(path)
 	if wasThere || root == nil || path[0].Key == "metadata" {
 		return nil

@@ -47,6 +47,18 @@ func Late(scope *tree.Node, resolve func(*Reading) string) string {
 	return token
 }
 
+// indexLates takes in the late strings that there are so far.
+func (r *Run) indexLates() {
+	var all []*late
+	for _, top := range r.tops {
+		all = append(all, lates.Get(top).all()...)
+	}
+	r.byToken, r.resolved = make(map[string]*late, len(all)), make(map[*late]*resolution, len(all))
+	for _, l := range all {
+		r.byToken[l.token] = l
+	}
+}
+
 type resolution struct {
 	text     string
 	findings finding.List
@@ -57,7 +69,7 @@ func failed(code finding.Code, err error) *resolution {
 }
 
 func (r *Run) resolveOne(l *late) *resolution {
-	if done := r.resolved[l.token]; done != nil {
+	if done := r.resolved[l]; done != nil {
 		return done
 	}
 	if err := r.ringThrough(step{late: l}); err != nil {
@@ -76,7 +88,7 @@ func (r *Run) resolveOne(l *late) *resolution {
 	if !utf8.ValidString(text) {
 		result = failed(finding.InvalidValue, errors.New("a late string is not valid UTF-8"))
 	}
-	r.resolved[l.token] = result
+	r.resolved[l] = result
 	return result
 }
 
@@ -97,8 +109,10 @@ func (r *Run) ResolveText(text string) (string, finding.List) {
 	if !tftoken.In(text) {
 		return text, nil
 	}
-	if done := r.resolved[text]; done != nil && len(done.findings) == 0 {
-		return done.text, nil
+	if l := r.byToken[text]; l != nil {
+		if done := r.resolveOne(l); len(done.findings) == 0 {
+			return done.text, nil
+		}
 	}
 	var findings finding.List
 	resolved, err := tftoken.Replace(text, func(source string) string {
@@ -129,16 +143,32 @@ func (r *Run) Resolve(value any) (any, finding.List) {
 	if !tftoken.Within(value) {
 		return value, nil
 	}
-	problems, texts := map[string]finding.List{}, 0
-	resolved := jsonvalue.MapText(value, func(text string) string {
-		texts++
+	return r.resolve(value, func(f func(string) string) (any, bool) {
+		resolved := jsonvalue.MapText(value, f)
+		return resolved, countTexts(resolved) == countTexts(value)
+	})
+}
+
+// resolvePacked is Resolve for a packed value, of which it rewrites only the parts that hold a token.
+func (r *Run) resolvePacked(value jsonvalue.Packed) (jsonvalue.Packed, finding.List) {
+	if !tftoken.In(string(value)) {
+		return value, nil
+	}
+	resolved, findings := r.resolve(value, func(f func(string) string) (any, bool) { return tftoken.MapPacked(value, f) })
+	return resolved.(jsonvalue.Packed), findings
+}
+
+// resolve takes the function that applies another to the value's texts, and reports whether all its keys stayed apart.
+func (r *Run) resolve(value any, mapTexts func(func(string) string) (any, bool)) (any, finding.List) {
+	problems := map[string]finding.List{}
+	resolved, isWhole := mapTexts(func(text string) string {
 		result, found := r.ResolveText(text)
 		if len(found) > 0 {
 			problems[text] = found
 		}
 		return result
 	})
-	if len(problems) == 0 && countTexts(resolved) < texts {
+	if len(problems) == 0 && !isWhole {
 		return resolved, finding.List{finding.Errorf(finding.InvalidValue, "",
 			"two keys of one map are the same once their late strings are worked out; keep one of them")}
 	}

@@ -56,8 +56,8 @@ type State struct {
 var states tree.Own[*State]
 
 // New puts a manifest in the tree. self is what the tree hands out for it, and options points to its constructs.Options.
-func New[O any](self, scope constructs.IConstruct, id string, content Content, options *O) (*tree.Construct, *State) {
-	c := tree.New(self, scope, id)
+func New[O any](site tree.Site, self, scope constructs.IConstruct, id string, content Content, options *O) (*tree.Construct, *State) {
+	c := tree.NewAt(site, self, scope, id)
 	s := &State{Node: tree.Of(c), Content: content, options: options}
 	states.Add(s.Node, s)
 	catalogOf(s.Node).add(s)
@@ -112,20 +112,25 @@ func (s *State) Locate(f finding.Finding) finding.Finding {
 	if f.File != "" {
 		return f
 	}
-	root := s.Schema().Root()
-	for _, edit := range slices.Backward(s.edits) {
-		field := edit.Field(root)
-		// A misspelt parent is reported above the field that was set.
-		isAbove := f.Code == finding.UnknownField && jsonvalue.Within(field, f.Field)
-		if field == "" || !jsonvalue.Within(f.Field, field) && !isAbove {
-			continue
-		}
-		if located := edit.site.Locate(f); located.File != "" {
-			return located
-		}
+	if edit := s.editBehind(f); edit != nil {
+		return edit.site.Locate(f)
 	}
 	if s.Document != nil {
 		return s.Document.Locate(f)
 	}
 	return s.Node.UserSite().Locate(f)
+}
+
+// editBehind returns the user's last override or patch of a finding's field, or nil.
+func (s *State) editBehind(f finding.Finding) *Edit {
+	root := s.Schema().Root()
+	for i, edit := range slices.Backward(s.edits) {
+		field := edit.Field(root)
+		// A misspelt parent is reported above the field that was set.
+		isAbove := f.Code == finding.UnknownField && jsonvalue.Within(field, f.Field)
+		if field != "" && (jsonvalue.Within(f.Field, field) || isAbove) && edit.site.Locate(f).File != "" {
+			return &s.edits[i]
+		}
+	}
+	return nil
 }

@@ -23,10 +23,10 @@ type Site struct {
 	callers *callers
 }
 
-// Here returns the user's call that led to this one.
+// Here returns the user's call that led to this one. Each frame on the way adds to its cost.
 func Here() Site {
 	var stack callers
-	runtime.Callers(3, stack[:])
+	runtime.Callers(2, stack[:])
 	stacks.mutex.Lock()
 	defer stacks.mutex.Unlock()
 	shared := stacks.seen[stack]

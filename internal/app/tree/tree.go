@@ -78,13 +78,13 @@ var treeCount atomic.Uint64
 
 // NewRoot makes the top of a tree. host is what the tree hands out for it.
 func NewRoot(host constructs.IConstruct) *Construct {
-	c := newConstruct(host)
+	c := newConstruct(Here(), host)
 	c.node.whole = &whole{id: treeCount.Add(1)}
 	return c
 }
 
-func newConstruct(host constructs.IConstruct) *Construct {
-	c := &Construct{node: Node{Site: Here(), host: host}}
+func newConstruct(site Site, host constructs.IConstruct) *Construct {
+	c := &Construct{node: Node{Site: site, host: host}}
 	if host == nil {
 		c.node.host = c
 	}
@@ -93,10 +93,15 @@ func newConstruct(host constructs.IConstruct) *Construct {
 
 // New adds a construct to a scope. A nil host stands for the construct itself.
 func New(host, scope constructs.IConstruct, id string) *Construct {
+	return NewAt(Here(), host, scope, id)
+}
+
+// NewAt is New for a caller that has taken the site, nearer to the user's call.
+func NewAt(site Site, host, scope constructs.IConstruct, id string) *Construct {
 	if scope == nil {
 		panic(fmt.Sprintf("purlin: construct %q has a nil scope; pass a stack, or a construct in one", id))
 	}
-	c := newConstruct(host)
+	c := newConstruct(site, host)
 	n := &c.node
 	n.scope, n.GivenID, n.id = scope, id, sanitize(id)
 	if id == "" {

@@ -160,8 +160,22 @@ func (e *Editor) SetText(path Path, text string) error {
 	return e.set(path, func(p *Packer) { p.Text(text) })
 }
 
+// FillText is SetText for a path that has no value yet, not even null.
+func (e *Editor) FillText(path Path, text string) error {
+	at := e.locate(path)
+	if at.isFound && at.steps == len(path) && at.middle < at.end || !at.isFound && e.Get(path) != "" {
+		return nil
+	}
+	return e.setAt(&at, path, func(p *Packer) { p.Text(text) })
+}
+
 func (e *Editor) set(path Path, write func(*Packer)) error {
-	at, p := e.locate(path), &e.scratch
+	at := e.locate(path)
+	return e.setAt(&at, path, write)
+}
+
+func (e *Editor) setAt(at *spot, path Path, write func(*Packer)) error {
+	p := &e.scratch
 	if !at.isFound || e.splices >= maxSplices || slices.ContainsFunc(path[at.steps:], func(s Step) bool { return s.IsIndex }) {
 		write(p)
 		// The clone lets the caller's path stay on its stack.
@@ -173,7 +187,7 @@ func (e *Editor) set(path Path, write func(*Packer)) error {
 		added = 1
 	}
 	writeBelow(p, path[at.steps:], write)
-	e.splice(&at, at.middle, added)
+	e.splice(at, at.middle, added)
 	return nil
 }
 
@@ -200,6 +214,30 @@ func (e *Editor) Delete(path Path) bool {
 		e.splice(&at, at.start, -1)
 	}
 	return isThere
+}
+
+// DeleteKeys deletes some keys of the object at a path. It is quickest where that has none of them.
+func (e *Editor) DeleteKeys(path Path, keys []string) {
+	if at := e.locate(path); at.isFound && at.steps == len(path) && !hasAnyKey(e.packed.out[at.middle:at.end], keys) {
+		return
+	}
+	for _, key := range keys {
+		e.Delete(slices.Clip(path).Key(key))
+	}
+}
+
+func hasAnyKey(value []byte, keys []string) bool {
+	if len(value) == 0 || Shape(value[0]) != ObjectShape {
+		return false
+	}
+	for at, left := groupHeadSize, wordAt(value, textHeadSize); left > 0; left-- {
+		middle := endOf(value, at)
+		if slices.Contains(keys, string(textOf(value[at:middle]))) {
+			return true
+		}
+		at = endOf(value, middle)
+	}
+	return false
 }
 
 // splice puts the scratch bytes in place of a member's, from an offset on. added is the change in its holder's count.

@@ -11,7 +11,7 @@ import (
 type JSONWriter struct {
 	// Indent turns on line breaks and two-space indentation.
 	Indent bool
-	// Text, if set, rewrites every key and string.
+	// Text, if set, rewrites the keys and strings that have an opening brace, or anything that JSON escapes or ASCII lacks.
 	Text func(string) string
 }
 
@@ -85,12 +85,18 @@ func (w JSONWriter) Separate(out []byte, i, depth int) []byte {
 		out = append(out, ',')
 	}
 	if w.Indent {
-		out = append(out, '\n')
-		for range depth {
-			out = append(out, ' ', ' ')
-		}
+		out = AppendIndent(append(out, '\n'), depth)
 	}
 	return out
+}
+
+// AppendIndent appends two spaces for each level.
+func AppendIndent(out []byte, depth int) []byte {
+	const spaces = "                                "
+	for ; 2*depth > len(spaces); depth -= len(spaces) / 2 {
+		out = append(out, spaces...)
+	}
+	return append(out, spaces[:2*max(0, depth)]...)
 }
 
 // Close ends an object or list of count members.
@@ -101,7 +107,24 @@ func (w JSONWriter) Close(out []byte, bracket byte, count, depth int) []byte {
 	return append(out, bracket)
 }
 
+// isSpecial marks the bytes that keep a text from being written as it is.
+var isSpecial = func() (marks [256]byte) {
+	for c := range marks {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '{' {
+			marks[c] = 1
+		}
+	}
+	return marks
+}()
+
 func (w JSONWriter) appendText(out []byte, text string) []byte {
+	var special byte
+	for i := range len(text) {
+		special |= isSpecial[text[i]]
+	}
+	if special == 0 {
+		return append(append(append(out, '"'), text...), '"')
+	}
 	if w.Text != nil {
 		text = w.Text(text)
 	}

@@ -153,7 +153,8 @@ func (p Packed) Members() Members {
 // MembersToWrite is Members in the order of all output, where a Kubernetes object leads with apiVersion, kind and metadata.
 func (p Packed) MembersToWrite() Members {
 	all := p.Members()
-	if !p.IsObject() || !all.leadsWithOthers() {
+	// Few objects have a key that sorts as early as apiVersion.
+	if all == "" || !p.IsObject() || all.firstKeyIsPast('a') || !all.leadsWithOthers() {
 		return all
 	}
 	var leading, others []byte
@@ -171,6 +172,8 @@ func (p Packed) MembersToWrite() Members {
 
 // IsLeading reports whether a key goes first in an object that has an apiVersion.
 func IsLeading(key string) bool { return key == "apiVersion" || key == "kind" || key == "metadata" }
+
+func (m Members) firstKeyIsPast(letter byte) bool { return int(m[0]) > shortText && m[1] > letter }
 
 // leadsWithOthers reports whether the members have an apiVersion, and a key that sorts among the leading ones.
 func (m Members) leadsWithOthers() bool {
@@ -259,11 +262,15 @@ func (p Packed) Field(key string) Packed {
 	}
 	for at := groupHeadSize; at < len(p); {
 		middle := endOf(p, at)
-		end := endOf(p, middle)
-		if string(textOf(p[at:middle])) == key {
-			return p[middle:end]
+		name := textOf(p[at:middle])
+		// Most questions are about absent keys, and the order ends those early.
+		if name != "" && key != "" && name[0] > key[0] {
+			break
 		}
-		at = end
+		at = endOf(p, middle)
+		if string(name) == key {
+			return p[middle:at]
+		}
 	}
 	return ""
 }

@@ -109,9 +109,18 @@ func TestAnEditorDoesWhatTheSameCallsDoToMaps(t *testing.T) {
 				t.Fatalf("at %.100s got %.100q, want %.100v", path, got, value)
 			}
 			var got, want any
-			if value = randomValue(r, 1); r.IntN(3) == 0 {
+			switch value = randomValue(r, 1); r.IntN(6) {
+			case 0, 1:
 				got, want = editor.Delete(path), jsonvalue.Delete(plain, path)
-			} else {
+			case 2:
+				editor.DeleteKeys(path, []string{"a", "kind"})
+				jsonvalue.Delete(plain, slices.Clip(path).Key("a"))
+				jsonvalue.Delete(plain, slices.Clip(path).Key("kind"))
+			case 3:
+				if got = editor.FillText(path, "filled"); !found {
+					want = jsonvalue.Set(plain, path, "filled")
+				}
+			default:
 				got, want = editor.Set(path, jsonvalue.Pack(value)), jsonvalue.Set(plain, path, value)
 			}
 			if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -120,6 +129,23 @@ func TestAnEditorDoesWhatTheSameCallsDoToMaps(t *testing.T) {
 		}
 		if editor.Finish() != jsonvalue.Pack(plain) {
 			t.Fatalf("the editor's object is not %.200s", jsonvalue.JSON(plain))
+		}
+	}
+}
+
+func TestOnlyMarkedTextsAreMappedAndALostKeyIsNoticed(t *testing.T) {
+	strip := func(text string) string { return strings.Trim(text, "*!") }
+	for _, c := range []struct {
+		given, want string
+		isWhole     bool
+	}{
+		{`{"a":["!x",{"*z":"*y!"},7],"b":"!"}`, `{"a":["!x",{"z":"y"},7],"b":"!"}`, true},
+		{`{"*b":1,"a":2}`, `{"a":2,"b":1}`, true},
+		{`[{"deep":{"*a":1,"a":2}},"*"]`, `[{"deep":{"a":1}},""]`, false},
+	} {
+		value, _ := jsonvalue.FromJSON([]byte(c.given))
+		if got, isWhole := jsonvalue.Pack(value).MapMarked("*", strip); jsonvalue.JSON(got) != c.want || isWhole != c.isWhole {
+			t.Errorf("%s became %s, whole: %v", c.given, jsonvalue.JSON(got), isWhole)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -192,18 +193,27 @@ func (p *Packer) sort(start int, members []member) []member {
 	return members
 }
 
-// mapped writes a value with f applied to every key and string.
-func (p *Packer) mapped(value Packed, f func(string) string) {
-	switch shape := value.Shape(); shape {
-	case TextShape:
+// MapMarked returns the value with f applied to every key and string that holds a mark. isWhole is false if two keys of an
+// object became the same, of which the first stays.
+func (p Packed) MapMarked(mark string, f func(string) string) (mapped Packed, isWhole bool) {
+	mapped = build(func(out *Packer) { isWhole = out.mapped(p, mark, f) })
+	return mapped, isWhole
+}
+
+func (p *Packer) mapped(value Packed, mark string, f func(string) string) (isWhole bool) {
+	switch shape := value.Shape(); {
+	case shape < TextShape || !strings.Contains(string(value), mark):
+		p.packed(value)
+	case shape == TextShape:
 		p.Text(f(value.Text()))
-	case ListShape, ObjectShape:
+	default:
 		start := p.Open(shape)
+		isWhole = true
 		for rest := value.Members(); rest != ""; {
-			p.mapped(rest.Next(), f)
+			isWhole = p.mapped(rest.Next(), mark, f) && isWhole
 		}
 		p.Close(start)
-	default:
-		p.packed(value)
+		return isWhole && wordAt(p.out, start+textHeadSize) == value.Len()
 	}
+	return true
 }

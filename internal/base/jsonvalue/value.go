@@ -238,7 +238,8 @@ func MapText(value any, f func(string) string) any {
 	case string:
 		return f(v)
 	case Packed:
-		return build(func(p *Packer) { p.mapped(v, f) })
+		mapped, _ := v.MapMarked("", f)
+		return mapped
 	case map[string]any:
 		out := make(map[string]any, len(v))
 		for key, item := range v {

@@ -50,8 +50,10 @@ func nonceDigits() string {
 
 // New returns the token for an expression.
 func New(expression string) string {
-	payload := binary.BigEndian.AppendUint32([]byte(expression), crc32.ChecksumIEEE([]byte(expression)))
-	return opening + nonceDigits() + hex.EncodeToString(payload) + caseMark + closing
+	var buffer [256]byte
+	payload := append(make([]byte, 0, len(expression)+crc32.Size), expression...)
+	payload = binary.BigEndian.AppendUint32(payload, crc32.ChecksumIEEE(payload))
+	return opening + nonceDigits() + string(hex.AppendEncode(buffer[:0], payload)) + caseMark + closing
 }
 
 // In reports whether text holds a token, whole or damaged.
@@ -78,6 +80,11 @@ func search(text string) bool {
 		}
 		text = after
 	}
+}
+
+// MapPacked is [jsonvalue.Packed.MapMarked] for the texts that may hold a whole token.
+func MapPacked(value jsonvalue.Packed, f func(string) string) (mapped jsonvalue.Packed, isWhole bool) {
+	return value.MapMarked(opening, f)
 }
 
 // Piece is literal text, or the source of an expression.

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
@@ -19,28 +20,36 @@ import (
 	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
-// Create judges a new object by its schema and its metadata.
-func Create(o *gate.Object) {
-	object, s := o.Value(), o.Schema
+// paths holds the room for a walk's path, which cannot lie on the stack since a watcher sees it.
+var paths = sync.Pool{New: func() any { return new([32]jsonvalue.Step) }}
+
+// Create judges a new object by its schema and its metadata. watch may be nil.
+func Create(o *gate.Object, watch gate.Watcher) {
+	room := paths.Get().(*[32]jsonvalue.Step)
+	defer paths.Put(room)
+	object, s, id, path := o.Value(), o.Schema, o.ID, jsonvalue.Path(room[:0])
 	c := &checker{object: o}
-	path := jsonvalue.NewPath()
-	id := o.ID
 	c.checkType(object, path)
 	clusterScoped := id.IsBuiltinClusterScoped() || s.Kind != nil && s.Kind.ClusterScoped
 	needsName := s.Kind == nil || s.Kind.NameRule != schema.NameUnused
 	c.checkMetadata(object, path, metadataRules{name: nameRuleOf(s.Kind), needsName: needsName, ignoresNamespace: clusterScoped})
 	switch {
 	case id.IsBuiltin() && s.Version != nil:
-		c.checkBuiltin(object, s.Version)
+		c.watch = watch
+		c.checkBuiltin(object, s.Version, path)
 	case s.Version == nil && (s.Kind == nil || id.IsBuiltin()):
 		c.checkBuiltinVersion(object.Field("apiVersion").Text(), id.GroupKind, s.Kind)
 	case s.Version != nil && !s.Version.Removed:
-		c.checkVersion(object, s)
+		c.checkVersion(object, s, watch, path)
 	case len(s.Kind.Served()) == 0:
 		c.fail(finding.UnknownVersion, path.Key("kind"), "%s was removed upstream", s.Kind.Name)
 	default:
 		c.fail(finding.UnknownVersion, path.Key("apiVersion"), "%s is not served as %s; use %s",
 			s.Kind.Name, c.show(object.Field("apiVersion")), joinWords(s.Kind.Served(), "or"))
+	}
+	// The user may acknowledge a version that is gone, and its references must still order the object.
+	if s.Version != nil && s.Version.Removed && !id.IsBuiltin() {
+		(&checker{object: o, watch: watch, quiet: true}).check(s.Version.Root, object, path)
 	}
 	o.Findings = append(o.Findings, c.findings...)
 }
@@ -59,6 +68,8 @@ type checker struct {
 	// object is nil for a trial walk.
 	object   *gate.Object
 	findings finding.List
+	// watch is set for one walk of each object, and not within a union's branches.
+	watch gate.Watcher
 	// keepsUnknown is set where the server prunes nothing.
 	keepsUnknown bool
 	// inSecret keeps values out of messages.
@@ -115,15 +126,15 @@ func joinWords(words []string, conjunction string) string {
 	return fmt.Sprintf("%s %s %s", strings.Join(words[:len(words)-1], ", "), conjunction, words[len(words)-1])
 }
 
-func (c *checker) checkVersion(object jsonvalue.Packed, s catalog.Entry) {
+func (c *checker) checkVersion(object jsonvalue.Packed, s catalog.Entry, watch gate.Watcher, path jsonvalue.Path) {
 	root := s.Version.Root
 	c.keepsUnknown = s.Version.Kind.KeepsUnknown
 	// Most objects are right, and have nothing to prune or fill in. One walk shows both.
-	trial := checker{object: c.object, keepsUnknown: c.keepsUnknown}
-	trial.check(root, object, jsonvalue.NewPath())
+	trial := checker{object: c.object, keepsUnknown: c.keepsUnknown, watch: watch}
+	trial.check(root, object, path)
 	if trial.needsNormalizing || len(trial.findings) > 0 || !object.Field("status").IsNull() || c.object.ID.Name == "" {
 		object = jsonvalue.Pack(c.asStored(object.Object(), s))
-		c.check(root, object, jsonvalue.NewPath())
+		c.check(root, object, path)
 	}
 	c.checkReplicas(object, s.Version.Replicas)
 	if root.Summary().Rules && !c.blocksRules {

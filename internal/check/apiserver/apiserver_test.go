@@ -19,18 +19,42 @@ import (
 
 func findingsOf(body map[string]any, entry catalog.Entry) finding.List {
 	o := gate.NewObject(jsonvalue.Pack(body), entry, nil)
-	apiserver.Create(o)
+	apiserver.Create(o, nil)
 	return o.Findings
 }
 
-// judge returns the findings for a spec, under the schema of spec.
-func judge(specSchema, spec string, engine schema.RuleEngine) finding.List {
+// widget returns an object with a spec, and its kind, with the schema of spec.
+func widget(specSchema, spec string) (map[string]any, catalog.Entry) {
 	definition := jsonvalue.Object(testenv.YAML(fixture.WidgetCRD))
 	version := jsonvalue.At[[]any](definition, "spec", "versions")[0]
 	jsonvalue.Object(version, "schema", "openAPIV3Schema", "properties")["spec"] = testenv.YAML(specSchema)
 	kind, _ := crd.Convert(definition)
 	manifest := jsonvalue.Object(testenv.YAML("{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: " + spec + "}"))
-	return findingsOf(manifest, catalog.Entry{Kind: kind, Version: kind.Versions[0], Rules: engine})
+	return manifest, catalog.Entry{Kind: kind, Version: kind.Versions[0]}
+}
+
+func judge(specSchema, spec string, engine schema.RuleEngine) finding.List {
+	manifest, entry := widget(specSchema, spec)
+	entry.Rules = engine
+	return findingsOf(manifest, entry)
+}
+
+func TestAWatcherSeesEachWrittenValueOnce(t *testing.T) {
+	// The default and the unknown field each bring a second walk, and the unions look at a again.
+	const spec = `{type: object, allOf: [{properties: {a: {minimum: 2}}}], anyOf: [{properties: {a: {maximum: 5}}}], properties: {
+		a: {type: integer}, b: {type: integer, default: 5}, c: {type: array, items: {type: string}}, d: {type: string}}}`
+	for _, isRemoved := range []bool{false, true} {
+		manifest, entry := widget(spec, "{a: 1, c: [x, 7], d: null, unknown: 1}")
+		entry.Version.Removed = isRemoved
+		var seen []string
+		watch := func(_ *gate.Object, _ *schema.Node, _ jsonvalue.Packed, path jsonvalue.Path) {
+			if jsonvalue.Within(path.String(), "spec") {
+				seen = append(seen, path.String())
+			}
+		}
+		apiserver.Create(gate.NewObject(jsonvalue.Pack(manifest), entry, nil), watch)
+		testenv.Equal(t, seen, []string{"spec", "spec.a", "spec.c", "spec.c[0]", "spec.c[1]"})
+	}
 }
 
 func TestUnionsAndRulesInWords(t *testing.T) {

@@ -40,8 +40,8 @@ func (c *checker) checkBuiltinVersion(apiVersion string, id kube.GroupKind, kind
 	}
 }
 
-func (c *checker) checkBuiltin(object jsonvalue.Packed, version *schema.Version) {
-	before, path := len(c.findings), jsonvalue.NewPath()
+func (c *checker) checkBuiltin(object jsonvalue.Packed, version *schema.Version, path jsonvalue.Path) {
+	before := len(c.findings)
 	if version.Standing == schema.Newer {
 		c.warn(finding.NewerField, path.Key("apiVersion"), "Kubernetes %s does not have %s in %s yet",
 			kube.Release, version.Kind.Name, version.APIVersion())
@@ -93,6 +93,9 @@ func (c *checker) decodeField(n *schema.Node, key string, value jsonvalue.Packed
 
 // decode holds a value against the Go type that the node stands for.
 func (c *checker) decode(n *schema.Node, value jsonvalue.Packed, path jsonvalue.Path) {
+	if c.watch != nil && !value.IsNull() && n.Summary().Notable {
+		c.watch(c.object, n, value, path)
+	}
 	if value.IsNull() || n.Type == schema.Any {
 		return
 	}

@@ -15,7 +15,7 @@ import (
 
 func judgeBuiltin(body map[string]any) finding.List {
 	o := gate.NewObject(jsonvalue.Pack(body), catalog.Set(nil).EntryOf(body), nil)
-	apiserver.Create(o)
+	apiserver.Create(o, nil)
 	return o.Findings
 }
 

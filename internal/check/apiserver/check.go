@@ -18,6 +18,9 @@ var typeNames = map[schema.Type]string{
 
 // check holds a normalized value against its node.
 func (c *checker) check(n *schema.Node, value jsonvalue.Packed, path jsonvalue.Path) {
+	if c.watch != nil && !value.IsNull() {
+		c.watch(c.object, n, value, path)
+	}
 	if text := value.Text(); tftoken.In(text) {
 		// Text around an expression can still make a number or a boolean, but nothing larger.
 		if _, whole := tftoken.Whole(text); whole || n.Type != schema.Object && n.Type != schema.Array {
@@ -54,7 +57,9 @@ func (c *checker) check(n *schema.Node, value jsonvalue.Packed, path jsonvalue.P
 		c.checkObject(n, value, path)
 	case jsonvalue.FalseShape, jsonvalue.TrueShape:
 	}
-	c.checkUnions(n, value, path)
+	if n.Not != nil || len(n.OneOf)+len(n.AnyOf)+len(n.AllOf) > 0 {
+		c.checkUnions(n, value, path)
+	}
 }
 
 func hasType(n *schema.Node, value jsonvalue.Packed) bool {

@@ -24,10 +24,16 @@ func (c *checker) checkType(object jsonvalue.Packed, path jsonvalue.Path) {
 			c.fail(finding.Expression, path.Key(key), "cannot be a Terraform expression")
 		case key == "apiVersion" && (strings.Count(text, "/") > 1 || strings.HasSuffix(text, "/")):
 			c.fail(finding.InvalidMetadata, path.Key(key), "%s is not group/version", c.show(text))
-		case key == "kind" && (!isSimple(strings.ToLower(text)) || text[0] < 'A'):
+		case key == "kind" && !isKind(text):
 			c.fail(finding.InvalidMetadata, path.Key(key), "%s is not a kind: use letters and digits, and a letter first", c.show(text))
 		}
 	}
+}
+
+// isKind reports whether text, which is not empty, is a DNS label in either case that starts with a letter.
+func isKind(text string) bool {
+	isLetters := len(text) <= 63 && !strings.ContainsFunc(text, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+	return isLetters || isSimple(strings.ToLower(text)) && text[0] >= 'A'
 }
 
 func isBlank(value jsonvalue.Packed) bool {

@@ -8,16 +8,14 @@ import (
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/base/tftoken"
+	"github.com/purlin/purlin/internal/check/gate"
 	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
 func (c *checker) checkUnions(n *schema.Node, value jsonvalue.Packed, path jsonvalue.Path) {
-	if n.Not == nil && len(n.OneOf)+len(n.AnyOf)+len(n.AllOf) == 0 {
-		return
-	}
 	// A branch does not know that the value it speaks of is one of a pair.
-	defer func(was bool) { c.inSecret = was }(c.inSecret)
-	c.inSecret = c.inSecret || n.IsValuePair()
+	defer func(was bool, watch gate.Watcher) { c.inSecret, c.watch = was, watch }(c.inSecret, c.watch)
+	c.inSecret, c.watch = c.inSecret || n.IsValuePair(), nil
 	for _, branch := range n.AllOf {
 		c.check(branch, value, path)
 	}

@@ -103,6 +103,21 @@ func TestWarnsOfANodePortThatNoClusterHas(t *testing.T) {
 	testenv.Contains(t, o.Findings.Only(finding.Warning).Error(), "spec.ports[0].nodePort: 300080 is not a port")
 }
 
+func TestWarnsOfAStatefulSetsNameThatItsPodsCannotCarry(t *testing.T) {
+	for length, want := range map[int][]finding.Severity{52: nil, 53: {finding.Warning}, 63: {finding.Warning}, 64: {finding.Error}} {
+		set := object("{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: " + strings.Repeat("a", length) + `}, spec: {
+			selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}`)
+		o := gate.NewObject(jsonvalue.Pack(set), catalog.Set{}.EntryOf(set), nil)
+		check.Judge{}.Create(o)
+		var got []finding.Severity
+		for _, f := range o.Findings {
+			got = append(got, f.Severity)
+			testenv.Equal(t, f.Field, "metadata.name")
+		}
+		testenv.Equal(t, got, want)
+	}
+}
+
 func TestKnowsEveryTimeZoneThatGoDoes(t *testing.T) {
 	root := strings.TrimSpace(testenv.Go(t, ".", "env", "GOROOT"))
 	database := testenv.Must(zip.OpenReader(filepath.Join(root, "lib", "time", "zoneinfo.zip")))

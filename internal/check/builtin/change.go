@@ -83,6 +83,13 @@ func (c change) keepAll(reason string) {
 	}
 }
 
+// keepAbsent refuses an empty map in place of none. It is for the few fixed maps where the server tells the two apart.
+func (c change) keepAbsent() {
+	if !c.old.isSet() && c.new.isObject() && c.new.size() == 0 {
+		c.refuse("the server takes an empty map here for a change; leave the field out")
+	}
+}
+
 // recreate is the reason to give where there is no more to say.
 //
 //go:noinline

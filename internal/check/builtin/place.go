@@ -7,6 +7,7 @@ import (
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
+	"github.com/purlin/purlin/internal/base/tftoken"
 	"github.com/purlin/purlin/internal/check/cursor"
 )
 
@@ -98,11 +99,15 @@ func (p *place) in(path string) *place {
 
 // opt moves to a field that is set, even to "" or 0. It returns nil for an absent one and for an expression.
 func (p *place) opt(key string) *place {
-	c := p.peek(key)
-	if !c.IsSet() || c.IsExpression() {
+	if p == nil {
 		return nil
 	}
-	return p.adopt(c)
+	// Most fields are absent, and need no cursor.
+	value := p.cursor.Value().Field(key)
+	if value.IsNull() || tftoken.In(value.Text()) {
+		return nil
+	}
+	return p.adopt(cursor.EntryOf(&p.cursor, key, value))
 }
 
 // entry is opt for a key of a map, where the server reads null as the zero value.
@@ -115,11 +120,10 @@ func (p *place) entry(key string) *place {
 
 // given is opt for a field whose zero value means that it is not set.
 func (p *place) given(key string) *place {
-	c := p.peek(key)
-	if isZero(c) || c.IsExpression() {
-		return nil
+	if field := p.opt(key); field != nil && !field.isZero() {
+		return field
 	}
-	return p.adopt(c)
+	return nil
 }
 
 // need is given for a field that is required.

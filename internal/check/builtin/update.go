@@ -38,7 +38,7 @@ var updates = [...]struct {
 	{"scheduling.k8s.io", "PriorityClass", "value preemptionPolicy", nil},
 	{storageGroup, "CSIDriver", "spec.attachRequired spec.volumeLifecycleModes", nil},
 	{storageGroup, "CSIStorageCapacity", "nodeTopology storageClassName", nil},
-	{storageGroup, "StorageClass", "provisioner parameters reclaimPolicy volumeBindingMode", nil},
+	{storageGroup, "StorageClass", "provisioner parameters reclaimPolicy volumeBindingMode", updateStorageClass},
 	{storageGroup, "VolumeAttachment", "spec", nil},
 	{storageGroup, "VolumeAttributesClass", "driverName parameters", nil},
 }

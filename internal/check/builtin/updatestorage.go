@@ -20,24 +20,18 @@ func updateClaim(object change) {
 			field.keepAll(reason)
 		}
 	}
-	object.in("metadata.annotations").with(func(annotations change) {
-		// This came before storageClassName, and can give way to it.
-		const key = "volume.beta.kubernetes.io/storage-class"
-		givesWay := annotations.old.filled(key) && annotations.old.str(key) == spec.new.str("storageClassName")
-		// The server compares it as text, so an empty one is the same as none.
-		if !givesWay && slices.Contains(annotations.keys(), key) {
-			annotations.at(key).keepAll(reason)
-		}
-	})
+	object.with(func(object change) { updateClassAnnotation(object, reason) })
 	spec.with(func(spec change) {
-		// The server copies each of dataSource and dataSourceRef to the other, so one that goes away is restored.
+		// The server copies each of dataSource and dataSourceRef to the other, so one that goes away is restored from a copy
+		// that neither manifest speaks of.
+		keepsCopy := func(key string) bool { return !spec.old.has(key) && spec.new.peek(key).Value() == "" }
+		isRestored := !spec.new.has("dataSource") && !spec.new.has("dataSourceRef") && (keepsCopy("dataSource") || keepsCopy("dataSourceRef"))
 		source := change{dataSourceOf(spec.old), dataSourceOf(spec.new), spec.update}
-		isDropped := (spec.new.has("dataSource") || spec.new.has("dataSourceRef")) && !source.new.isSet()
 		if source.old.isSet() && spec.new.at("dataSourceRef").filled("namespace") && !spec.old.at("dataSourceRef").filled("namespace") {
 			spec.at("dataSourceRef").refuse(reason)
 		}
 		for _, key := range strings.Fields("apiGroup kind name") {
-			if source.old.str(key) != source.new.str(key) && (source.new.isSet() || isDropped) {
+			if source.old.str(key) != source.new.str(key) && !isRestored {
 				source.refuse(reason)
 			}
 		}
@@ -50,6 +44,23 @@ func updateClaim(object change) {
 		case request.old.exceeds(request.new):
 			request.refuse("a claim can grow but not shrink; keep the old size, or create a smaller claim and copy the data")
 		}
+	}
+}
+
+// updateClassAnnotation judges the annotation that came before storageClassName, and can give way to one of the same value.
+func updateClassAnnotation(claim change, reason string) {
+	const key = "volume.beta.kubernetes.io/storage-class"
+	annotations, spec := claim.in("metadata.annotations"), claim.at("spec")
+	if annotations.old.entry(key) != nil && !spec.old.has("storageClassName") && spec.new.has("storageClassName") {
+		if annotations.old.str(key) != spec.new.str("storageClassName") {
+			spec.at("storageClassName").refuse(reason)
+		} else if annotations.new.entry(key) == nil {
+			return
+		}
+	}
+	// The server compares it as text, so an empty one is the same as none.
+	if slices.Contains(annotations.keys(), key) {
+		annotations.at(key).keepAll(reason)
 	}
 }
 
@@ -106,11 +117,10 @@ func updateConfigMap(object change) {
 		return
 	}
 	object.keep("data binaryData", reason)
-	// Here alone the server tells an empty map from none.
-	if binary := object.at("binaryData"); !binary.old.isSet() && binary.new.isObject() && binary.new.size() == 0 {
-		binary.refuse(reason)
-	}
+	object.at("binaryData").keepAbsent()
 }
+
+func updateStorageClass(object change) { object.at("parameters").keepAbsent() }
 
 // keepSealed reports whether an object is marked immutable, and keeps that mark.
 func keepSealed(object change) (reason string, isSealed bool) {
@@ -127,6 +137,9 @@ func updateSecret(object change) {
 	reason, isSealed := keepSealed(object)
 	if !isSealed {
 		return
+	}
+	if object.old.omits("stringData") && object.new.omits("stringData") {
+		object.at("data").keepAbsent()
 	}
 	// A key may move between data and stringData. One that leaves stringData stays in the stored data.
 	for _, field := range [...]change{object.at("data"), object.at("stringData")} {

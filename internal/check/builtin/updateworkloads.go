@@ -128,10 +128,15 @@ func updatePodField(spec change, key string) {
 	case "nodeSelector", "affinity":
 		updatePlacement(field, spec.old.filled("schedulingGates"))
 	case "terminationGracePeriodSeconds":
-		if spec.old.num(key, 0) >= 0 && spec.new.num(key, 0) >= 0 {
+		if gracePeriodOf(spec.old) != gracePeriodOf(spec.new) {
+			field.refuse(podIsFixed)
+		}
+	case "priority":
+		// Admission keeps the old one where the new is absent, and an absent old one came from a class. Zero is a value.
+		if spec.old.has(key) && spec.new.has(key) {
 			field.keepAll(podIsFixed)
 		}
-	case "serviceAccountName", "serviceAccount", "priority", "priorityClassName", "preemptionPolicy", "overhead", "imagePullSecrets":
+	case "serviceAccountName", "serviceAccount", "priorityClassName", "preemptionPolicy", "overhead", "imagePullSecrets":
 		// Admission fills these in from other objects, so an absent one may be anything.
 		if field.isOnBothSides() || !isAdmitted(spec, key) {
 			field.keepAll(podIsFixed)
@@ -139,6 +144,14 @@ func updatePodField(spec change, key string) {
 	default:
 		field.keepAll(podIsFixed)
 	}
+}
+
+// gracePeriodOf returns what the server stores for a Pod, which is one second in place of any negative period.
+func gracePeriodOf(spec *place) int64 {
+	if seconds := spec.num("terminationGracePeriodSeconds", 30); seconds >= 0 {
+		return seconds
+	}
+	return 1
 }
 
 // isAdmitted reports whether a Pod's field, which one side leaves out, may have the other side's value from admission.

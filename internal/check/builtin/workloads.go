@@ -77,7 +77,15 @@ func checkDaemonSet(object *place) {
 	}
 }
 
+// maxStatefulSetName leaves room in a label's value for a hyphen and a revision's hash, which has up to ten characters.
+const maxStatefulSetName = 52
+
 func checkStatefulSet(object *place) {
+	// The server takes such a name, and refuses only the Pods.
+	if name := object.peek("metadata").Field("name"); len(name.Name()) > maxStatefulSetName && isLabel(name.Name()) {
+		name.Warn(finding.InvalidName, "has %d characters, so the label controller-revision-hash can be too long for any Pod to be made; "+
+			"use at most %d", len(name.Name()), maxStatefulSetName)
+	}
 	spec := object.at("spec")
 	spec.opt("replicas").atLeast(0)
 	spec.given("serviceName").is(&dnsLabel)

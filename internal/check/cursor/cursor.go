@@ -75,6 +75,18 @@ func (c Cursor) At(keys ...string) Cursor {
 	return c
 }
 
+// Follow moves down a path.
+func (c Cursor) Follow(path jsonvalue.Path) Cursor {
+	for _, step := range path {
+		if step.IsIndex {
+			c = c.Index(step.Index)
+		} else {
+			c = c.Field(step.Key)
+		}
+	}
+	return c
+}
+
 // Index moves to an item of a list.
 func (c Cursor) Index(i int) Cursor { return c.item(i) }
 

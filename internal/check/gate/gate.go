@@ -8,6 +8,7 @@ import (
 	"github.com/purlin/purlin/internal/check/cursor"
 	"github.com/purlin/purlin/internal/kinds/catalog"
 	"github.com/purlin/purlin/internal/kinds/kube"
+	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
 // Object is one object before the gates. It embeds the cursor at its root.
@@ -24,7 +25,13 @@ type Object struct {
 	References []Reference
 	// Needs lists the objects that rules between objects have found this one to rely on.
 	Needs []*Object
+	// HoldsSecretPair is set on meeting a pair of value and valueFrom that stands for a secret.
+	HoldsSecretPair bool
 }
+
+// Watcher lets a later gate share the schema's walk of an object. It is called once for each value, other than null, that
+// the schema describes. The path is valid only during the call.
+type Watcher func(o *Object, n *schema.Node, value jsonvalue.Packed, path jsonvalue.Path)
 
 // Origin is where an object came from: a construct or a file.
 type Origin interface {
@@ -32,8 +39,10 @@ type Origin interface {
 	Unit() string
 	// Where says, for a message, which construct or line made the object.
 	Where() string
-	// Acknowledgements lists what the user has accepted about the object.
-	Acknowledgements() Acknowledgements
+	// Accepts reports whether the user has acknowledged a finding about the object.
+	Accepts(finding.Finding) bool
+	// HowToAcceptValue returns the call or the flag that acknowledges a warning about one value of Google's.
+	HowToAcceptValue(finding.Finding) string
 }
 
 // Reference is a field that names another object.
@@ -51,5 +60,5 @@ func NewObject(object jsonvalue.Packed, entry catalog.Entry, origin Origin) *Obj
 
 // Accepts reports whether the user has acknowledged a finding about the object.
 func (o *Object) Accepts(f finding.Finding) bool {
-	return o.Origin != nil && o.Origin.Acknowledgements().Cover(f)
+	return o.Origin != nil && o.Origin.Accepts(f)
 }

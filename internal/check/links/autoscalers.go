@@ -22,8 +22,8 @@ func checkAutoscalers(set *linker) {
 		if found == nil {
 			continue
 		}
-		target, isWorkload := asWorkload(found)
-		if !isWorkload {
+		target := asWorkload(found)
+		if target == nil {
 			continue
 		}
 		if replicas := target.object.At("spec", "replicas"); replicas.IsSet() {
@@ -36,7 +36,7 @@ func checkAutoscalers(set *linker) {
 }
 
 // checkMetrics covers targets of utilization, which are a share of what the containers request.
-func checkMetrics(o *gate.Object, target workload) {
+func checkMetrics(o *gate.Object, target *workload) {
 	metrics := o.At("spec", "metrics")
 	if metrics.Len() == 0 && !metrics.IsExpression() {
 		// This is all that version 1 can say, and the default of version 2.
@@ -53,12 +53,13 @@ func checkMetrics(o *gate.Object, target workload) {
 
 // checkRequests warns of a container that requests none of a resource. It looks at the container named only, or, if that
 // is "", at all that keep running.
-func checkRequests(at cursor.Cursor, target workload, resource, only string) {
+func checkRequests(at cursor.Cursor, target *workload, resource, only string) {
 	// A limit stands in for a missing request.
 	requests := func(holder cursor.Cursor) bool {
-		return holder.At("resources", "requests", resource).IsSet() || holder.At("resources", "limits", resource).IsSet()
+		resources := holder.Field("resources")
+		return resources.Field("requests").Field(resource).IsSet() || resources.Field("limits").Field(resource).IsSet()
 	}
-	if only == "" && requests(target.pod.Field("spec")) {
+	if only == "" && requests(target.spec) {
 		return
 	}
 	for container := range target.runningContainers() {

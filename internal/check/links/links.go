@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/base/suggest"
@@ -43,10 +44,14 @@ func Rules() []gate.SetRule {
 	kinds := slices.Concat(workloadKinds(), routes, bindings,
 		[]kube.GroupKind{service, budget, networkPolicy, ingress, autoscaler, kube.ConfigMap, kube.Secret})
 	return []gate.SetRule{{Kinds: kinds, Check: func(set *gate.Set) {
-		l := &linker{Set: set}
-		for _, check := range []func(*linker){checkSelectors, checkPodNeeds, checkRoutes, checkAutoscalers, checkBindings} {
+		l := &linker{Set: set, workloads: workloadsOf(set)}
+		// The selectors' rule changes only the objects that select, which the others only read.
+		var selectors sync.WaitGroup
+		selectors.Go(func() { checkSelectors(set, l.workloads) })
+		for _, check := range []func(*linker){checkPodNeeds, checkRoutes, checkAutoscalers, checkBindings} {
 			check(l)
 		}
+		selectors.Wait()
 		l.reportMisses()
 	}}}
 }
@@ -54,7 +59,8 @@ func Rules() []gate.SetRule {
 // linker is a set, with the objects that were wanted and not found.
 type linker struct {
 	*gate.Set
-	misses []want
+	workloads []*workload
+	misses    []want
 }
 
 // reportMisses warns once for each object and what it lacks, though ten variables may read one ConfigMap.
@@ -114,7 +120,7 @@ func (w want) find(set *linker) *gate.Object {
 	}
 	found, exists := set.Find(w.from, id)
 	// The cluster's own namespace is full of objects that no app holds.
-	isQuiet := w.isUsuallyElsewhere || w.namespace == "kube-system" || w.from.At("metadata", "namespace").IsExpression()
+	isQuiet := w.isUsuallyElsewhere || w.namespace == "kube-system" || hasUnknownNamespace(w.from)
 	if !exists && !isQuiet && (w.namespace != "" || !set.HasName(id)) {
 		set.misses = append(set.misses, w)
 	}
@@ -126,6 +132,11 @@ func (w want) find(set *linker) *gate.Object {
 		return nil
 	}
 	return found
+}
+
+// hasUnknownNamespace holds where that is an expression, or lies below one.
+func hasUnknownNamespace(o *gate.Object) bool {
+	return o.Field("metadata").Field("namespace").IsExpression()
 }
 
 // maxListed keeps a message to about two lines.

@@ -12,13 +12,13 @@ var clusterConfigMaps = []string{"kube-root-ca.crt", "istio-ca-root-cert", "open
 
 // podNeeds finds what one workload's pods need before they can start.
 type podNeeds struct {
-	workload
+	*workload
 	set *linker
 }
 
 func checkPodNeeds(set *linker) {
-	for _, w := range workloadsOf(set.Set) {
-		p, spec := &podNeeds{w, set}, w.pod.Field("spec")
+	for _, w := range set.workloads {
+		p, spec := &podNeeds{w, set}, w.spec
 		if account := spec.Field("serviceAccountName"); account.IsSet() {
 			p.need(account, serviceAccount, account.Is("default"))
 		}

@@ -3,7 +3,6 @@ package links
 import (
 	"slices"
 
-	"github.com/purlin/purlin/internal/check/cursor"
 	"github.com/purlin/purlin/internal/check/gate"
 	"github.com/purlin/purlin/internal/kinds/kcc"
 )
@@ -31,9 +30,9 @@ type indexKey struct {
 type podIndex struct {
 	set *gate.Set
 	// workloads has each under its unit and everyUnit, and under its namespace and anyNamespace.
-	workloads map[indexKey][]workload
+	workloads map[indexKey][]*workload
 	// joined keeps the lists that hold workloads both with and without a namespace.
-	joined map[indexKey][]workload
+	joined map[indexKey][]*workload
 	// hasOperands holds the units with a custom resource that is not Config Connector's or a route.
 	hasOperands map[string]bool
 	budget      int
@@ -42,10 +41,8 @@ type podIndex struct {
 // anyNamespace stands in the index for all namespaces.
 const anyNamespace = "*"
 
-func (w workload) labels() cursor.Cursor { return w.pod.At("metadata", "labels") }
-
-func indexPods(set *gate.Set) *podIndex {
-	x := &podIndex{set: set, workloads: map[indexKey][]workload{}, joined: map[indexKey][]workload{}, hasOperands: map[string]bool{}}
+func indexPods(set *gate.Set, workloads []*workload) *podIndex {
+	x := &podIndex{set: set, workloads: map[indexKey][]*workload{}, joined: map[indexKey][]*workload{}, hasOperands: map[string]bool{}}
 	for kind := range set.Kinds() {
 		x.budget += comparisonsEach * len(set.OfKind(kind))
 		if kind.IsBuiltin() || kcc.IsGroup(kind.Group) || kind.Group == gatewayGroup {
@@ -55,9 +52,10 @@ func indexPods(set *gate.Set) *podIndex {
 			x.hasOperands[o.Origin.Unit()] = true
 		}
 	}
-	for _, w := range workloadsOf(set) {
-		labels := []label{{}}
-		for key, value := range w.labels().Entries() {
+	var labels []label
+	for _, w := range workloads {
+		labels = append(labels[:0], label{})
+		for key, value := range w.labels.Entries() {
 			labels = append(labels, label{key, value.Name()})
 		}
 		for _, l := range labels {
@@ -74,7 +72,7 @@ func indexPods(set *gate.Set) *podIndex {
 
 // candidates returns the workloads with a label that an object in a namespace can select. An object with no namespace gets
 // one when it is applied, so it may be in any.
-func (x *podIndex) candidates(unit, namespace string, l label) []workload {
+func (x *podIndex) candidates(unit, namespace string, l label) []*workload {
 	if namespace == "" {
 		return x.workloads[indexKey{unit, anyNamespace, l}]
 	}
@@ -93,7 +91,7 @@ func (x *podIndex) candidates(unit, namespace string, l label) []workload {
 }
 
 // selectIn returns up to most of the workloads that meet every term. It looks only at those with the rarest label.
-func (x *podIndex) selectIn(unit, namespace string, terms []term, most int) (selected []workload) {
+func (x *podIndex) selectIn(unit, namespace string, terms []term, most int) (selected []*workload) {
 	candidates := x.candidates(unit, namespace, label{})
 	for _, t := range terms {
 		if t.operator == "In" && len(t.values) == 1 {
@@ -107,7 +105,7 @@ func (x *podIndex) selectIn(unit, namespace string, terms []term, most int) (sel
 		if len(selected) == most || x.isSpent() && len(candidates) > maxSelected {
 			break
 		}
-		if !slices.ContainsFunc(terms, func(t term) bool { return !t.holdsFor(w.labels()) }) {
+		if !slices.ContainsFunc(terms, func(t term) bool { return !t.holdsFor(w.labels) }) {
 			selected = append(selected, w)
 		}
 	}

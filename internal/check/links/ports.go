@@ -10,7 +10,7 @@ import (
 )
 
 // checkTargetPorts holds a Service against the containers of the workloads that it selects.
-func checkTargetPorts(o *gate.Object, selected []workload) {
+func checkTargetPorts(o *gate.Object, selected []*workload) {
 	var names, numbers []string
 	for _, w := range selected {
 		for container := range w.containers() {

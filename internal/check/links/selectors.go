@@ -49,8 +49,8 @@ func termsOf(labels, expressions cursor.Cursor) (terms []term) {
 	return slices.DeleteFunc(terms, func(t term) bool { return slices.Contains(controllerLabels, t.key) })
 }
 
-func checkSelectors(set *linker) {
-	pods := indexPods(set.Set)
+func checkSelectors(set *gate.Set, workloads []*workload) {
+	pods := indexPods(set, workloads)
 	for _, o := range set.OfKind(service) {
 		selector := o.At("spec", "selector")
 		if o.At("spec", "type").Is("ExternalName") {
@@ -71,8 +71,8 @@ func checkSelectors(set *linker) {
 }
 
 // check orders an object after the workloads of its unit that it selects, and returns those. It warns if there are none.
-func (x *podIndex) check(o *gate.Object, selector cursor.Cursor, terms []term) []workload {
-	if len(terms) == 0 || selector.HoldsExpression() || o.At("metadata", "namespace").IsExpression() {
+func (x *podIndex) check(o *gate.Object, selector cursor.Cursor, terms []term) []*workload {
+	if len(terms) == 0 || selector.HoldsExpression() || hasUnknownNamespace(o) {
 		return nil
 	}
 	selected := x.selectIn(o.Origin.Unit(), o.ID.Namespace, terms, maxSelected)
@@ -95,14 +95,14 @@ func (x *podIndex) explainMiss(o *gate.Object, terms []term) (hint string, isLik
 	if apart := x.selectIn(o.Origin.Unit(), "", terms, 1); len(apart) > 0 {
 		return fmt.Sprintf("it selects only in its own namespace, and %s is in another", apart[0].object.ID), true
 	}
-	var best workload
+	var best *workload
 	bestScore, hasSlip := 0, false
 	for _, w := range x.candidates(o.Origin.Unit(), o.ID.Namespace, label{}) {
 		x.budget--
-		if w.labels().HoldsExpression() {
+		if w.labels.HoldsExpression() {
 			return "", false
 		}
-		score, isSlip := likeness(terms, w.labels())
+		score, isSlip := likeness(terms, w.labels)
 		if w.object.ID.Name == o.ID.Name {
 			score++
 		}
@@ -115,7 +115,7 @@ func (x *podIndex) explainMiss(o *gate.Object, terms []term) (hint string, isLik
 		return "", false
 	}
 	var pairs []string
-	for key, value := range best.labels().Entries() {
+	for key, value := range best.labels.Entries() {
 		pairs = append(pairs, key+"="+value.Name())
 	}
 	return fmt.Sprintf("the nearest are those of %s, with the labels {%s}", best.object.ID, strings.Join(pairs, ", ")), true

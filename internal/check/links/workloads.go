@@ -33,46 +33,52 @@ func workloadKinds() (kinds []kube.GroupKind) {
 // workload is an object that makes pods.
 type workload struct {
 	object *gate.Object
-	pod    cursor.Cursor
+	// spec and labels are those of its pods.
+	spec, labels cursor.Cursor
 }
 
-// asWorkload reports false for an object of any other kind.
-func asWorkload(o *gate.Object) (workload, bool) {
+func newWorkload(o *gate.Object, path []string) *workload {
+	pod := o.At(path...)
+	return &workload{o, pod.Field("spec"), pod.Field("metadata").Field("labels")}
+}
+
+// asWorkload returns nil for an object of any other kind.
+func asWorkload(o *gate.Object) *workload {
 	for _, t := range templates {
 		if t.kind == o.ID.GroupKind {
-			return workload{o, o.At(t.path...)}, true
+			return newWorkload(o, t.path)
 		}
 	}
-	return workload{}, false
+	return nil
 }
 
-func workloadsOf(set *gate.Set) (all []workload) {
+func workloadsOf(set *gate.Set) (all []*workload) {
 	for _, t := range templates {
 		for _, o := range set.OfKind(t.kind) {
-			all = append(all, workload{o, o.At(t.path...)})
+			all = append(all, newWorkload(o, t.path))
 		}
 	}
 	return all
 }
 
 // containers yields the init containers and then the others.
-func (w workload) containers() iter.Seq[cursor.Cursor] {
+func (w *workload) containers() iter.Seq[cursor.Cursor] {
 	return w.containersWith(func(cursor.Cursor) bool { return true })
 }
 
 // runningContainers leaves out the init containers that are not sidecars.
-func (w workload) runningContainers() iter.Seq[cursor.Cursor] {
+func (w *workload) runningContainers() iter.Seq[cursor.Cursor] {
 	return w.containersWith(func(init cursor.Cursor) bool { return init.Field("restartPolicy").Is("Always") })
 }
 
-func (w workload) containersWith(takesInit func(cursor.Cursor) bool) iter.Seq[cursor.Cursor] {
+func (w *workload) containersWith(takesInit func(cursor.Cursor) bool) iter.Seq[cursor.Cursor] {
 	return func(yield func(cursor.Cursor) bool) {
-		for _, container := range w.pod.At("spec", "initContainers").Items() {
+		for _, container := range w.spec.Field("initContainers").Items() {
 			if takesInit(container) && !yield(container) {
 				return
 			}
 		}
-		for _, container := range w.pod.At("spec", "containers").Items() {
+		for _, container := range w.spec.Field("containers").Items() {
 			if !yield(container) {
 				return
 			}

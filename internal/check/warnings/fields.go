@@ -2,10 +2,10 @@ package warnings
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/purlin/purlin/finding"
-	"github.com/purlin/purlin/internal/check/cursor"
+	"github.com/purlin/purlin/internal/base/jsonvalue"
+	"github.com/purlin/purlin/internal/base/tftoken"
 	"github.com/purlin/purlin/internal/check/gate"
 	"github.com/purlin/purlin/internal/kinds/kcc"
 	"github.com/purlin/purlin/internal/kinds/schema"
@@ -65,111 +65,75 @@ func ruleFor(kind, path string) textRule {
 	return nil
 }
 
-// plan is the part of a schema that has something to check, so that the walk of an object skips the rest.
-type plan struct {
-	node          *schema.Node
-	rule          textRule
-	properties    []*plan
-	items, values *plan
-	isPair        bool
+// advice is what there is to check at one node of a schema. It is nil for most.
+type advice struct {
+	rule   textRule
+	isPair bool
 }
 
-// plans holds a *plan for each *schema.Version.
-var plans sync.Map
-
-func planOf(version *schema.Version) *plan {
-	found, cached := plans.Load(version)
-	if !cached {
-		found, _ = plans.LoadOrStore(version, newPlan(version.Kind, version.Root, "$"))
+// adviceFor takes the path of any value that the node describes.
+func adviceFor(o *gate.Object, n *schema.Node, path jsonvalue.Path) *advice {
+	if known, is := n.Memo.Load().(*advice); is {
+		return known
 	}
-	return found.(*plan)
-}
-
-// newPlan returns nil where there is nothing to check at or below the node.
-func newPlan(kind *schema.Kind, n *schema.Node, path string) *plan {
-	isCloud := kcc.IsCloudGroup(kind.Group) && !strings.HasPrefix(path, "$.status")
-	if n == nil || n.Removed || !isCloud && !n.Summary().Notable {
-		return nil
-	}
-	p := &plan{node: n, isPair: secret.IsSecretPair(n)}
-	p.items, p.values = newPlan(kind, n.Items, path+"[]"), newPlan(kind, n.Values, path+"{}")
-	for _, property := range n.Properties {
-		if child := newPlan(kind, property, path+"."+property.Name); child != nil {
-			p.properties = append(p.properties, child)
-		}
-	}
+	a, kind := &advice{isPair: secret.IsSecretPair(n)}, o.Schema.Version.Kind
+	isCloud := kcc.IsCloudGroup(kind.Group) && len(path) > 0 && path[0].Key != "status"
 	if isCloud && n.Type == schema.String && len(n.Known)+len(n.Enum) == 0 {
-		p.rule = ruleFor(kind.Name, path)
+		a.rule = ruleFor(kind.Name, patternOf(o.Schema.Root(), path))
 	}
-	isNotable := p.isPair || n.Target != "" || n.Deprecated || n.OutputOnly || len(n.Known)+len(n.Listed) > 0
-	if p.rule == nil && len(p.properties) == 0 && p.items == nil && p.values == nil && !isNotable {
-		return nil
+	if a.rule == nil && !a.isPair && n.Target == "" && !n.Deprecated && !n.OutputOnly && len(n.Known)+len(n.Listed) == 0 {
+		a = nil
 	}
-	return p
+	n.Memo.Store(a)
+	return a
 }
 
-// run checks the value at the head of a trail, whose rest it may use. It reports whether it met a pair of value and
-// valueFrom that stands for a secret.
-func (p *plan) run(o *gate.Object, trail []cursor.Cursor) (holdsPair bool) {
-	here := &trail[0]
-	if p == nil || !here.IsSet() {
-		return false
-	}
-	p.check(o, here)
-	if here.IsExpression() {
-		return false
-	}
-	below := trail[1:]
-	if len(below) == 0 {
-		below = make([]cursor.Cursor, 4)
-	}
-	holdsPair = p.isPair
-	// Both the keys and the properties are sorted.
-	for rest, properties := here.Value().Members(), p.properties; rest != "" && len(properties) > 0 && here.IsObject(); {
-		key, value := rest.NextEntry()
-		for len(properties) > 0 && properties[0].node.Name < key {
-			properties = properties[1:]
-		}
-		if len(properties) > 0 && properties[0].node.Name == key {
-			below[0] = cursor.EntryOf(here, key, value)
-			found := properties[0].run(o, below)
-			holdsPair = holdsPair || found
+// patternOf writes a path as fieldRules do.
+func patternOf(n *schema.Node, path jsonvalue.Path) string {
+	pattern := "$"
+	for _, step := range path {
+		switch {
+		case step.IsIndex:
+			pattern, n = pattern+"[]", n.Item()
+		case n.Property(step.Key) != nil:
+			pattern, n = pattern+"."+step.Key, n.Property(step.Key)
+		default:
+			pattern, n = pattern+"{}", n.Child(step.Key)
 		}
 	}
-	if p.items != nil && here.IsList() {
-		for i := range here.Len() {
-			below[0] = cursor.IndexOf(here, i)
-			found := p.items.run(o, below)
-			holdsPair = holdsPair || found
-		}
-	}
-	if p.values != nil {
-		for _, value := range here.Entries() {
-			below[0] = value
-			found := p.values.run(o, below)
-			holdsPair = holdsPair || found
-		}
-	}
-	return holdsPair
+	return pattern
 }
 
-func (p *plan) check(o *gate.Object, at *cursor.Cursor) {
-	// These two hold whatever the value, so also for an expression.
-	if p.node.Deprecated {
-		at.Add(finding.Warnf(finding.Deprecated, "", "is deprecated; leave it out, or use the field that has taken its place"))
-	}
-	if p.node.OutputOnly {
-		at.Add(finding.Warnf(finding.OutputOnly, "", "is output only: Google sets it, so leave it out"))
-	}
-	if p.node.Target != "" {
-		noteReference(o, p.node.Target, *at)
-	}
-	text, _ := at.Text()
-	if text == "" {
+// Watch gives the warnings about one value, and notes a reference. It is a [gate.Watcher], and so goes before Create.
+func Watch(o *gate.Object, n *schema.Node, value jsonvalue.Packed, path jsonvalue.Path) {
+	a := adviceFor(o, n, path)
+	if a == nil {
 		return
 	}
-	checkValue(o, p.node, *at, text)
-	if p.rule != nil {
-		warnOfValue(*at, p.rule(o, text))
+	// These two hold whatever the value, so also for an expression.
+	if n.Deprecated {
+		o.Follow(path).Add(finding.Warnf(finding.Deprecated, "", "is deprecated; leave it out, or use the field that has taken its place"))
+	}
+	if n.OutputOnly {
+		o.Follow(path).Add(finding.Warnf(finding.OutputOnly, "", "is output only: Google sets it, so leave it out"))
+	}
+	text := value.Text()
+	isExpression := tftoken.In(text)
+	// Most references are external, and need no closer look.
+	if n.Target != "" && (isExpression || !value.Field("name").IsNull()) {
+		noteReference(o, n.Target, o.Follow(path))
+	}
+	o.HoldsSecretPair = o.HoldsSecretPair || a.isPair && !isExpression
+	if text == "" || isExpression {
+		return
+	}
+	if !isListed(n, text) {
+		checkValue(o, n, o.Follow(path), text)
+	}
+	if a.rule == nil {
+		return
+	}
+	if problem := a.rule(o, text); problem != "" {
+		warnOfValue(o.Follow(path), problem)
 	}
 }

@@ -60,12 +60,23 @@ func resourceIDHint(kind *schema.Kind, id string) string {
 	return fmt.Sprintf("; Google takes the id %q, so put that in spec.resourceID", id)
 }
 
+// labelPattern is that of half the kinds that have one.
+const labelPattern = `^[a-z]([-a-z0-9]*[a-z0-9])?$`
+
+// fitsPattern spares most ids a regular expression, which takes longer than all the other warnings together.
+func fitsPattern(pattern, id string) bool {
+	if pattern == labelPattern {
+		return id != "" && isGoogleLabelText(id) && id[0] >= 'a' && id[len(id)-1] != '-' && !strings.Contains(id, "_")
+	}
+	return textform.Matches(pattern, id)
+}
+
 // patternWords describe the commonest patterns.
 var patternWords = map[string]string{
-	`^[a-z]([-a-z0-9]*[a-z0-9])?$`: "must be lower-case letters, digits and hyphens, start with a letter and not end in a hyphen",
-	`^[_a-zA-Z0-9]+$`:              "must be letters, digits and underscores",
-	`^[_.a-zA-Z0-9]+$`:             "must be letters, digits, underscores and dots",
-	`^.+\..+$`:                     "must be a host name such as pubsub.googleapis.com",
+	labelPattern:       "must be lower-case letters, digits and hyphens, start with a letter and not end in a hyphen",
+	`^[_a-zA-Z0-9]+$`:  "must be letters, digits and underscores",
+	`^[_.a-zA-Z0-9]+$`: "must be letters, digits, underscores and dots",
+	`^.+\..+$`:         "must be a host name such as pubsub.googleapis.com",
 }
 
 // idProblem says what is wrong with an id, or returns "".
@@ -75,7 +86,7 @@ func idProblem(kind *schema.Kind, id string) string {
 		return ""
 	case len(id) < kind.IDMin:
 		return fmt.Sprintf("must have at least %d characters, not %d", kind.IDMin, len(id))
-	case !textform.Matches(kind.IDPattern, id):
+	case !fitsPattern(kind.IDPattern, id):
 		return cmp.Or(patternWords[kind.IDPattern], "must match "+kind.IDPattern)
 	case kind.IDMax > 0 && len(id) > kind.IDMax:
 		return fmt.Sprintf("must have at most %d characters, not %d", kind.IDMax, len(id))

@@ -11,10 +11,6 @@ import (
 )
 
 func noteReference(o *gate.Object, target string, reference cursor.Cursor) {
-	// Most references are external, and need no closer look.
-	if !reference.Has("name") && !reference.IsExpression() {
-		return
-	}
 	if id, names := namedBy(o, target, reference); names {
 		o.References = append(o.References, gate.Reference{Field: reference.Path(), Target: id})
 	}

@@ -8,12 +8,11 @@ import (
 	"github.com/purlin/purlin/internal/kinds/secret"
 )
 
-// checkSecrets warns of secrets in plain text. holdsPair says whether the object sets a pair of value and valueFrom,
-// which spares most objects a second walk.
-func checkSecrets(o *gate.Object, holdsPair bool) {
+// checkSecrets warns of secrets in plain text.
+func checkSecrets(o *gate.Object) {
 	const problem = "is a secret in plain text, readable by anyone who has the source or the output"
 	isSecret := o.ID.GroupKind == kube.Secret
-	if !isSecret && !holdsPair {
+	if !isSecret && !o.HoldsSecretPair {
 		return
 	}
 	for _, value := range secret.Literals(jsonvalue.Object(o.JSON()), o.Schema.Root()) {

@@ -12,30 +12,28 @@ import (
 	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
-// warnOfValue reports a problem, if there is one. Google adds values, so it says how to accept just this field.
+// warnOfValue reports a problem, if there is one.
 func warnOfValue(at cursor.Cursor, problem string) {
 	if problem != "" && !hasPlaceholder(at.Name()) {
-		at.Warn(finding.GoogleValue, "%s %s%s", at.Show(), problem, howToAccept(at))
+		at.Warn(finding.GoogleValue, "%s %s", at.Show(), problem)
 	}
-}
-
-func howToAccept(at cursor.Cursor) string {
-	return fmt.Sprintf(" (if Google takes it: constructs.AcknowledgeField(m, %q, finding.GoogleValue) or --ignore %s=%[1]s)",
-		at.Path(), finding.GoogleValue)
 }
 
 // hasPlaceholder reports whether a tool such as envsubst or Flux has yet to fill in part of the text.
 func hasPlaceholder(text string) bool { return strings.Contains(text, "${") }
 
+// isListed holds for any text where the node lists no values.
+func isListed(n *schema.Node, text string) bool {
+	return len(n.Listed)+len(n.Known) == 0 || slices.Contains(n.Listed, text) || len(n.Known) > 0 && n.Accepts(text)
+}
+
+// checkValue takes a text that is not listed.
 func checkValue(o *gate.Object, n *schema.Node, at cursor.Cursor, text string) {
-	if slices.Contains(n.Listed, text) || len(n.Known) > 0 && n.Accepts(text) {
-		return
-	}
 	// The lists in upstream's descriptions have gaps, so by themselves only a near miss says anything.
 	if hint := didYouMean(text, n.Listed); hint != "" {
 		// Programs match on this code, so a near miss keeps it. Either code acknowledges it.
 		if !o.Accepts(finding.Warnf(finding.GoogleValue, at.Path(), "")) {
-			at.Warn(finding.NearValue, "%s is not a documented value%s%s", at.Show(), hint, howToAccept(at))
+			at.Warn(finding.NearValue, "%s is not a documented value%s", at.Show(), hint)
 		}
 		return
 	}

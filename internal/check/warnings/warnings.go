@@ -14,38 +14,35 @@ import (
 	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
-// trails holds the cursors on a walk's way down, which would otherwise be allocated one by one.
-var trails = sync.Pool{New: func() any { return new([16]cursor.Cursor) }}
+// trails holds an object's first few cursors, which would otherwise be allocated one by one.
+var trails = sync.Pool{New: func() any { return new([2]cursor.Cursor) }}
 
-// Create gives the warnings that need no other object, and notes the object's references.
+// Create gives the warnings about an object as a whole, after [Watch] has seen its fields.
 func Create(o *gate.Object) {
 	facts := google.Facts(o.Schema)
-	trail := trails.Get().(*[16]cursor.Cursor)
+	trail := trails.Get().(*[2]cursor.Cursor)
 	defer trails.Put(trail)
-	metadata, below := &trail[0], trail[1:]
+	metadata, below := &trail[0], &trail[1]
 	*metadata = cursor.FieldOf(&o.Cursor, "metadata")
 	if metadata.Has("annotations") {
 		checkAnnotations(o, cursor.FieldOf(metadata, "annotations"), facts)
 	}
 	if metadata.Has("labels") {
-		below[0] = cursor.FieldOf(metadata, "labels")
-		checkLabels(o, &below[0], facts)
+		*below = cursor.FieldOf(metadata, "labels")
+		checkLabels(o, below, facts)
 	}
-	holdsPair := false
 	if version := o.Schema.Version; version != nil {
 		checkKind(o, version)
-		below[0] = o.Cursor
-		holdsPair = planOf(version).run(o, below)
 	}
 	if found := o.References; len(found) > 1 {
 		sort.Slice(found, func(i, j int) bool { return found[i].Field < found[j].Field })
 	}
-	checkSecrets(o, holdsPair)
+	checkSecrets(o)
 	if facts == nil {
 		return
 	}
-	below[0] = cursor.FieldOf(&o.Cursor, "spec")
-	checkID(o, metadata, &below[0], facts)
+	*below = cursor.FieldOf(&o.Cursor, "spec")
+	checkID(o, metadata, below, facts)
 	switch o.ID.Kind {
 	case "IAMPolicy", "IAMPartialPolicy", "IAMPolicyMember", "IAMAuditConfig":
 		checkPolicy(o)

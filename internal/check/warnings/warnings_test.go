@@ -12,7 +12,6 @@ import (
 	"github.com/purlin/purlin/internal/base/tftoken"
 	"github.com/purlin/purlin/internal/check"
 	"github.com/purlin/purlin/internal/check/gate"
-	"github.com/purlin/purlin/internal/check/warnings"
 	"github.com/purlin/purlin/internal/dev/testenv"
 	"github.com/purlin/purlin/internal/kinds/catalog"
 	"github.com/purlin/purlin/internal/load/input"
@@ -134,12 +133,8 @@ func TestTheCasesAboutGoogle(t *testing.T) {
 func BenchmarkARedisCluster(b *testing.B) {
 	body := edit(landingZone(), "RedisCluster")
 	entry := catalog.Set{}.EntryOf(body)
-	for name, run := range map[string]func(*gate.Object){"warnings": warnings.Create, "all gates": check.Judge{}.Create} {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				run(gate.NewObject(jsonvalue.Pack(body), entry, nil))
-			}
-		})
+	b.ReportAllocs()
+	for b.Loop() {
+		check.Judge{}.Create(gate.NewObject(jsonvalue.Pack(body), entry, nil))
 	}
 }

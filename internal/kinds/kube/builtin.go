@@ -11,9 +11,9 @@ type builtinGroup struct {
 }
 
 func findGroup(name string) builtinGroup {
-	for _, group := range builtinGroups {
-		if group.name == name {
-			return group
+	for i := range builtinGroups {
+		if builtinGroups[i].name == name {
+			return builtinGroups[i]
 		}
 	}
 	return builtinGroup{}
@@ -37,7 +37,8 @@ func AllBuiltinKinds() (kinds []GroupKind) {
 
 // IsBuiltin reports whether the kind needs no CRD.
 func (k GroupKind) IsBuiltin() bool {
-	return slices.Contains(findGroup(k.Group).namespaced, k.Kind) || k.IsBuiltinClusterScoped()
+	group := findGroup(k.Group)
+	return slices.Contains(group.namespaced, k.Kind) || slices.Contains(group.cluster, k.Kind) || k == podSecurityPolicy
 }
 
 // IsBuiltinClusterScoped reports whether the kind is built in and has no namespace.

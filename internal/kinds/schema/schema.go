@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
@@ -151,6 +152,9 @@ type Node struct {
 	CloudFacts
 	BuiltinFacts
 	Go GoNames
+
+	// Memo is where the warnings gate keeps what it has worked out about the node.
+	Memo atomic.Value
 
 	// definition is the type that Shared names, once a Library has linked it.
 	definition    *Node

@@ -46,23 +46,19 @@ type writer struct {
 	blockEnd int
 }
 
-func (w *writer) indent(depth int) {
-	for range depth {
-		w.out = append(w.out, ' ', ' ')
-	}
-}
+func (w *writer) indent(depth int) { w.out = jsonvalue.AppendIndent(w.out, depth) }
 
 // value writes to the end of the line. inPlace says that the first member goes
 // where the cursor is, as after a dash; otherwise a key and colon precede it.
 func (w *writer) value(value jsonvalue.Packed, depth int, inPlace bool) {
-	members, isList := value.MembersToWrite(), value.IsList()
-	if members == "" {
+	if value.Len() == 0 {
 		if !inPlace {
 			w.out = append(w.out, ' ')
 		}
 		w.scalar(value, depth)
 		return
 	}
+	members, isList := value.MembersToWrite(), value.IsList()
 	if !inPlace {
 		w.out = append(w.out, '\n')
 		if isList {
@@ -131,11 +127,11 @@ func (w *writer) text(text string) {
 	}
 }
 
-// Where a byte may stand in text without quotes.
+// Where a byte may stand in text without quotes, as bits.
 const (
-	nowhere = iota
-	inside
-	anywhere
+	nowhere  = 0b00
+	inside   = 0b01
+	anywhere = 0b11
 )
 
 var places = func() (places [256]byte) {
@@ -157,16 +153,28 @@ func isPlain(text string) bool {
 	if places[text[0]] != anywhere {
 		return false
 	}
-	for i := 1; i < len(text); i++ {
-		if places[text[i]] == nowhere && (text[i] != ':' || i+1 == len(text) || text[i+1] == ' ') {
-			return false
-		}
+	all := byte(inside)
+	for i := range len(text) {
+		all &= places[text[i]]
+	}
+	if all == nowhere && !isPlainButForColons(text) {
+		return false
 	}
 	if len(text) <= len("false") {
 		for _, word := range [...]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"} {
 			if len(word) == len(text) && strings.EqualFold(word, text) {
 				return false
 			}
+		}
+	}
+	return true
+}
+
+// isPlainButForColons takes text such as a URL, whose colons cannot be mistaken for that of a key.
+func isPlainButForColons(text string) bool {
+	for i := range len(text) {
+		if places[text[i]] == nowhere && (text[i] != ':' || i+1 == len(text) || text[i+1] == ' ') {
+			return false
 		}
 	}
 	return true

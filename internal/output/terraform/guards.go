@@ -116,7 +116,7 @@ func (g *guardWalk) visit(n *schema.Node, value jsonvalue.Packed, path jsonvalue
 }
 
 func (g *guardWalk) checkCharacters(path jsonvalue.Path, text string) {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+	if isBelowDelete(text) {
 		return
 	}
 	g.checkText(path, text)
@@ -125,6 +125,16 @@ func (g *guardWalk) checkCharacters(path jsonvalue.Path, text string) {
 		g.warn(finding.TerraformSurprise, path.String(),
 			"holds a control character that server-side apply refuses or turns into a space; carry it in a base64 field, or use the yaml format")
 	}
+}
+
+// isBelowDelete reports whether text is ASCII without the control character at the end of that.
+func isBelowDelete(text string) bool {
+	for i := range len(text) {
+		if text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 func (g *guardWalk) visitText(n *schema.Node, text string, path jsonvalue.Path) {

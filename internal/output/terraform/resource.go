@@ -3,7 +3,6 @@ package terraform
 import (
 	"crypto/sha256"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func (p *part) planManifest() {
 	}
 	resource := map[string]any{}
 	p.addMetaArguments(resource, options.Provider)
-	if !reflect.ValueOf(options).Elem().IsZero() {
+	if !codec.IsZero(options) {
 		p.addOptions(resource, options)
 	}
 	fields := p.computedFields(options.ComputedFields, computed)

@@ -244,7 +244,7 @@ func compareBlocks(a, b *tfmodel.Block) int {
 	if a.Type != b.Type {
 		return tfmodel.Rank(a.Type) - tfmodel.Rank(b.Type)
 	}
-	order := slices.Compare(a.Labels, b.Labels)
+	order := slices.CompareFunc(a.Labels, b.Labels, strings.Compare)
 	for _, name := range []string{"alias", "to", "from"} {
 		if order == 0 {
 			order = strings.Compare(jsonvalue.At[string](a.Arguments, name), jsonvalue.At[string](b.Arguments, name))

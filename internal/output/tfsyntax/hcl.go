@@ -66,11 +66,7 @@ type entry struct {
 	width int
 }
 
-func (w *nativeWriter) indent(depth int) {
-	for range depth {
-		w.out = append(w.out, ' ', ' ')
-	}
-}
+func (w *nativeWriter) indent(depth int) { w.out = jsonvalue.AppendIndent(w.out, depth) }
 
 func (w *nativeWriter) block(b tfmodel.Block, types string, depth int) {
 	w.indent(depth)

@@ -27,8 +27,11 @@ func acknowledgementsOf(n *tree.Node) (all gate.Acknowledgements) {
 // Report adds findings about a construct, unless a scope acknowledges them.
 func (a *App) Report(n *tree.Node, findings ...finding.Finding) {
 	for _, f := range findings {
-		if !acknowledgementsOf(n).Cover(f) {
+		switch item := a.ItemOf(n); {
+		case item == nil && !acknowledgementsOf(n).Cover(f):
 			a.reports = append(a.reports, report{n, f})
+		case item != nil && !item.Accepts(f):
+			a.reports = append(a.reports, item.trace(f))
 		}
 	}
 }

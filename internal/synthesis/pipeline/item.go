@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"fmt"
 	"iter"
 
 	"github.com/purlin/purlin/constructs"
+	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/app/manifest"
 	"github.com/purlin/purlin/internal/app/reference"
 	"github.com/purlin/purlin/internal/app/tree"
@@ -149,11 +151,29 @@ func (item *Item) Site() string {
 	return item.Node.UserSite().String()
 }
 
-// Unit names the stack. With Where and Acknowledgements, it makes an item a [gate.Origin].
+// Unit names the stack. With the next three methods, it makes an item a [gate.Origin].
 func (item *Item) Unit() string { return item.Stack.unit }
 
 // Where returns the item's path and site.
 func (item *Item) Where() string { return item.Node.PathText() + " at " + item.Site() }
 
-// Acknowledgements returns those of the item and of its scopes.
-func (item *Item) Acknowledgements() gate.Acknowledgements { return acknowledgementsOf(item.Node) }
+// Accepts reports whether the item or one of its scopes acknowledges a finding, at its field or at the input behind that.
+func (item *Item) Accepts(f finding.Finding) bool {
+	accepted := acknowledgementsOf(item.Node)
+	return len(accepted) > 0 && (accepted.Cover(f) || accepted.Cover(item.trace(f).finding))
+}
+
+// HowToAcceptValue returns the call that acknowledges a warning about one value of Google's.
+func (item *Item) HowToAcceptValue(f finding.Finding) string {
+	return fmt.Sprintf("constructs.AcknowledgeField(m, %q, finding.GoogleValue)", item.trace(f).finding.Field)
+}
+
+// trace puts a finding in the terms of a component's caller, if it is about a value that the caller gave.
+func (item *Item) trace(f finding.Finding) report {
+	if item.IsObject() {
+		if component, traced := item.Stack.run.Trace(item.State, item.Packed, f); component != nil {
+			return report{component, traced}
+		}
+	}
+	return report{item.Node, f}
+}

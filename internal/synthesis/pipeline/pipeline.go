@@ -60,6 +60,7 @@ type Stack struct {
 	index int
 	// unit tells the stack from others, even from one that wrongly has its name.
 	unit string
+	run  *manifest.Run
 }
 
 // Objects returns the items that are Kubernetes objects.
@@ -94,7 +95,7 @@ func Build(scope constructs.IConstruct) *App {
 
 func (a *App) collect(n *tree.Node, stack *Stack) {
 	if declared := manifest.Stacks.On(n); declared != nil {
-		stack = &Stack{Name: declared.Name, Node: n, index: len(a.Stacks), unit: strconv.Itoa(len(a.Stacks))}
+		stack = &Stack{Name: declared.Name, Node: n, index: len(a.Stacks), unit: strconv.Itoa(len(a.Stacks)), run: a.Run}
 		a.Stacks = append(a.Stacks, stack)
 	}
 	a.collected++

@@ -10,7 +10,6 @@ import (
 	"github.com/purlin/purlin/internal/check"
 	"github.com/purlin/purlin/internal/check/gate"
 	"github.com/purlin/purlin/internal/kinds/kcc"
-	"github.com/purlin/purlin/internal/kinds/kube"
 )
 
 var judge = check.Judge{
@@ -62,9 +61,9 @@ func (item *Item) render(run *manifest.Run) finding.List {
 		return rendering.Findings
 	}
 	item.Packed, item.HasTokens = rendering.Object, rendering.HasExpressions
-	item.ID, item.targets, item.precursors = kube.IdentityOfPacked(item.Packed), rendering.Targets, rendering.After
-	item.Schema = item.State.SchemaAs(item.APIVersion(), item.ID.Kind)
+	item.Schema = item.State.SchemaAs(item.APIVersion(), item.Packed.Field("kind").Text())
 	judged := gate.NewObject(item.Packed, item.Schema, item)
+	item.ID, item.targets, item.precursors = judged.ID, rendering.Targets, rendering.After
 	judge.Create(judged)
 	item.judged = judged
 	for i, f := range judged.Findings {

@@ -91,14 +91,29 @@ func TestEveryKindCanBeExplained(t *testing.T) {
 	}
 }
 
+var oddQueries = []string{"", ".", "/", "v1/", "Pod.", "Pod..", "Pod.[0]", "Pod.[]", `Pod.["a b"]`, "Pod.spec[0][1]", "é ü", "\xff", " "}
+
+func wantAnswerOrError(t *testing.T, query string) {
+	t.Helper()
+	if text, err := explain.Explain(query, explain.Options{}); (text == "") == (err == nil) {
+		t.Errorf("%q: want an answer or an error, not %q and %v", query, text, err)
+	}
+}
+
+func TestAnOddQueryGetsAnAnswerOrAnError(t *testing.T) {
+	for _, query := range oddQueries {
+		wantAnswerOrError(t, query)
+	}
+}
+
+// FuzzQueries leaves out searches, each of which reads every schema.
 func FuzzQueries(f *testing.F) {
-	seeds := []string{"", ".", "/", "v1/", "Pod.", "Pod..", "Pod.[0]", "Pod.[]", `Pod.["a b"]`, "Pod.spec[0][1]", "é ü", "\xff", " "}
-	for _, seed := range seeds {
-		f.Add(seed)
+	for _, query := range oddQueries {
+		f.Add(query)
 	}
 	f.Fuzz(func(t *testing.T, query string) {
-		if text, err := explain.Explain(query, explain.Options{}); (text == "") == (err == nil) {
-			t.Errorf("want an answer or an error, not %q and %v", text, err)
+		if isSearch := !strings.Contains(query, ".") || strings.Contains(query, " ") && !strings.Contains(query, `["`); !isSearch {
+			wantAnswerOrError(t, query)
 		}
 	})
 }

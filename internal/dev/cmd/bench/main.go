@@ -27,7 +27,7 @@ import (
 )
 
 // rounds is how often each program runs. The median counts.
-const rounds = 7
+const rounds = 15
 
 // cost is what a whole process took.
 type cost struct {

@@ -146,6 +146,11 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
+metadata: {name: brief}
+spec: {containers: [{name: web, image: web}], terminationGracePeriodSeconds: 1, priority: 0}
+---
+apiVersion: v1
+kind: Pod
 metadata: {name: gated}
 spec:
   containers: [{name: web, image: web, resources: {limits: {cpu: 1}}}]

@@ -15,6 +15,11 @@ status: {phase: Bound}
 {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: plain}, spec: {accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}}
 ---
 apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: clone, annotations: {volume.beta.kubernetes.io/storage-class: slow}}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: PersistentVolumeClaim, name: plain}}
+---
+apiVersion: v1
 kind: PersistentVolume
 metadata: {name: csi}
 spec:
@@ -88,6 +93,8 @@ reclaimPolicy: Retain
 volumeBindingMode: WaitForFirstConsumer
 allowedTopologies: [{matchLabelExpressions: [{key: zone, values: [a, b]}]}, {matchLabelExpressions: [{key: zone, values: [c]}]}]
 ---
+{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: plain}, provisioner: disk.example.com}
+---
 {apiVersion: storage.k8s.io/v1, kind: VolumeAttributesClass, metadata: {name: gold}, driverName: disk.example.com, parameters: {iops: "500"}}
 ---
 apiVersion: storage.k8s.io/v1
@@ -100,6 +107,8 @@ spec: {attachRequired: false, fsGroupPolicy: File, volumeLifecycleModes: [Persis
 {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, immutable: true, data: {mode: live}, binaryData: {logo.png: AAEC}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: plain}, immutable: true}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: plain}, immutable: true}
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: keys}, immutable: true, data: {a: YQ==}, stringData: {b: b}}
 ---
