@@ -79,6 +79,7 @@ func TestTheEstateAppliesAndRuns(t *testing.T) {
 
 	t.Cleanup(start("kube-controller-manager", "--kubeconfig="+cluster.kubeconfig, "--secure-port=0", "--leader-elect=false",
 		"--controllers=deployment-controller,replicaset-controller,statefulset-controller"))
+	t.Run("long names", testLongNamesOfStatefulSets)
 	for _, stack := range stacks {
 		t.Run(stack, func(t *testing.T) {
 			t.Parallel()
@@ -94,6 +95,27 @@ func TestTheEstateAppliesAndRuns(t *testing.T) {
 			testenv.Equal(t, w.plan(), "")
 		})
 	}
+}
+
+// testLongNamesOfStatefulSets holds Purlin's warning against the controller, which must be running.
+func testLongNamesOfStatefulSets(t *testing.T) {
+	namespace := newNamespace()
+	stack := constructs.NewStack(constructs.NewApp(nil), "long", &constructs.StackConfig{Namespace: namespace})
+	config := &workload.StatefulSetConfig{Image: "example.com/store:1", Port: 9000, Storage: "10Gi"}
+	// A hash is sometimes shorter than ten characters, so a name just past the limit may work.
+	fitting, tooLong := strings.Repeat("a", 52), strings.Repeat("b", 60)
+	workload.NewStatefulSet(stack, fitting, config)
+	workload.NewStatefulSet(stack, tooLong, config)
+	fixture.Reports(t, fixture.Findings(stack), tooLong+"/set: metadata.name: has 60 characters")
+	kubectl(t, fixture.Print(t, stack, synth.YAML), "apply", "-f", "-")
+	var pods, refusals string
+	eventually(func() bool {
+		pods = kubectl(t, "", "get", "pods", "-n", namespace, "-o", "name")
+		refusals = kubectl(t, "", "get", "events", "-n", namespace, "--field-selector", "reason=FailedCreate", "-o", "jsonpath={..message}")
+		return pods != "" && strings.Contains(refusals, tooLong)
+	})
+	testenv.Equal(t, strings.TrimSpace(pods), "pod/"+fitting+"-0")
+	testenv.Contains(t, refusals, "metadata.labels: Invalid value: \""+tooLong+"-")
 }
 
 // The route is untyped, so only the Gateway API's own CRD can judge it.

@@ -158,3 +158,16 @@ func eachField(object map[string]any, visit func(string)) {
 		walk(jsonvalue.At[string](object, "kind")+" spec", object["spec"])
 	}
 }
+
+func TestAProjectsParentMayComeFromElsewhere(t *testing.T) {
+	for field, supply := range map[string]func(*estate){
+		`metadata.annotations["cnrm.cloud.google.com/folder-id"]`:       func(e *estate) { gcp.SetFolder(e.cloud, "77") },
+		`metadata.annotations["cnrm.cloud.google.com/organization-id"]`: func(e *estate) { gcp.SetOrganization(e.app, "77") },
+
+		"spec.folderRef.external": func(e *estate) { e.project.Project.Override("spec.folderRef.external", "77") },
+	} {
+		e := newEstate(func(c *configs) { c.project.Folder = "" })
+		supply(e)
+		fixture.ExpectAt(t, e.objects(t)["Project/acme-prod"], field, `"77"`)
+	}
+}

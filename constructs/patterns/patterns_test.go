@@ -181,6 +181,7 @@ func TestABadConfigIsOneFindingAtTheCallersLine(t *testing.T) {
 	for want, change := range map[string]func(*configs){
 		`BillingAccount: "12" is not an account's id`:   func(c *configs) { c.project.BillingAccount = "12" },
 		"Folder: set Folder or Organization, not both":  func(c *configs) { c.project.Organization = "1" },
+		"Folder: is required":                           func(c *configs) { c.project.Folder = "" },
 		`CIDR: "10.0.0.0/24" is too small; use a /20`:   func(c *configs) { c.net.CIDR = "10.0.0.0/24" },
 		`CIDR: "10.0.1.0/16" does not start at`:         func(c *configs) { c.net.CIDR = "10.0.1.0/16" },
 		`CIDR: "ten" is not a block`:                    func(c *configs) { c.net.CIDR = "ten" },
@@ -190,7 +191,18 @@ func TestABadConfigIsOneFindingAtTheCallersLine(t *testing.T) {
 		"Pools[0].MinNodes: must be from 0":             func(c *configs) { c.cluster.Pools = []gke.PoolConfig{{MinNodes: 3, MaxNodes: 2}} },
 		`Version: "POSTGRESQL_17" is not a version`:     func(c *configs) { c.db.Version = "POSTGRESQL_17" },
 		"Version: MYSQL_5_6 has no login by IAM":        func(c *configs) { c.db.Version = "MYSQL_5_6" },
-		`"POSTGRES_71" is not a value that Google`:      func(c *configs) { c.db.Version = "POSTGRES_71" },
+		`Version: "POSTGRES_71" is not a value that`:    func(c *configs) { c.db.Version = "POSTGRES_71" },
+		`Tier: "huge" is not a known Cloud SQL tier`:    func(c *configs) { c.db.Tier = "huge" },
+		`Location: "Mars" is no location`:               func(c *configs) { c.assets.Location = "Mars" },
+		`NodeType: "REDIS_BIG" is not a value`:          func(c *configs) { c.cache.NodeType = "REDIS_BIG" },
+		`Pools[0].MachineType: "e2 standard"`:           func(c *configs) { c.cluster.Pools = []gke.PoolConfig{{MachineType: "e2 standard"}} },
+		`Pools[0].Name: "Big_One" is not a name`:        func(c *configs) { c.cluster.Pools = []gke.PoolConfig{{Name: "Big_One"}} },
+		`Env: "A=B" is not a valid name`:                func(c *configs) { c.web.Env = map[string]string{"A=B": "c"} },
+		"Env: a variable has no name":                   func(c *configs) { c.web.Env = map[string]string{"": "c"} },
+		"MaxReplicas: must be from 1":                   func(c *configs) { c.web.MaxReplicas = -1 },
+		`Path: "/tmp" is already used`:                  func(c *configs) { c.store.Path = "/tmp" },
+		"Path: must start with a slash":                 func(c *configs) { c.store.Path = "data" },
+		"Schedule: must be @yearly":                     func(c *configs) { c.nightly.Schedule = "@sometimes" },
 		"Shards: must be from 1":                        func(c *configs) { c.cache.Shards = 999 },
 		"Location: is required":                         func(c *configs) { c.assets.Location = "" },
 		"MaxAttempts: must be from 5 to 100":            func(c *configs) { c.jobs.MaxAttempts = 1 },
@@ -207,6 +219,11 @@ func TestABadConfigIsOneFindingAtTheCallersLine(t *testing.T) {
 		fixture.Reports(t, findings, want)
 		testenv.Contains(t, findings.Error(), "patterns_test.go:")
 	}
+}
+
+func TestAnUnknownRegionIsReportedOnceForEachPatternThatTakesIt(t *testing.T) {
+	fixture.Reports(t, fixture.Findings(newEstate(func(c *configs) { c.net.Region = "europe-west99" }).app),
+		`main: Region: "europe-west99"`, "apps: Network.Region", "orders: Network.Region", "sessions: Network.Region")
 }
 
 func TestNoConfigIsNoPanic(t *testing.T) {

@@ -32,6 +32,7 @@ func New(scope constructs.IConstruct, id string, config *Config) *Bucket {
 	config = cmp.Or(config, &Config{})
 	b := &Bucket{}
 	constructs.NewComponent(b, scope, id)
+	id = part.Name(b, id)
 	b.Bucket = storage.NewStorageBucketManifest(b, id, nil)
 	b.Bucket.Manifest.Spec = storage.StorageBucketSpec{
 		ResourceID: new(gcp.ProjectID(b.Bucket) + "-" + part.NameOf(b.Bucket)),

@@ -54,17 +54,18 @@ type Instance struct {
 // New adds an instance.
 func New(scope constructs.IConstruct, id string, config *Config) *Instance {
 	config = cmp.Or(config, &Config{})
-	i := &Instance{id: id, Databases: map[string]*sql.SQLDatabaseManifest{}}
+	i := &Instance{Databases: map[string]*sql.SQLDatabaseManifest{}}
 	constructs.NewComponent(i, scope, id)
+	i.id = part.Name(i, id)
 	availability := "REGIONAL"
 	if config.Zonal {
 		availability = "ZONAL"
 	}
-	i.Instance = sql.NewSQLInstanceManifest(i, id, nil)
+	i.Instance = sql.NewSQLInstanceManifest(i, i.id, nil)
 	i.Instance.Manifest.Spec = sql.SQLInstanceSpec{
 		DatabaseVersion: new(i.version(config.Version)),
 		Settings: sql.SQLInstanceSettings{
-			Tier: cmp.Or(config.Tier, "db-custom-2-7680"), AvailabilityType: &availability,
+			Tier: cmp.Or(constructs.TraceInput(i, "Tier", config.Tier), "db-custom-2-7680"), AvailabilityType: &availability,
 			DiskAutoresize: new(true), DeletionProtectionEnabled: new(true),
 			IpConfiguration: &sql.SQLInstanceIpConfiguration{Ipv4Enabled: new(false), SslMode: new("ENCRYPTED_ONLY")},
 			BackupConfiguration: &sql.SQLInstanceBackupConfiguration{

@@ -58,6 +58,7 @@ func New(scope constructs.IConstruct, id string, config *Config) *Cluster {
 	config = cmp.Or(config, &Config{})
 	c := &Cluster{Pools: map[string]*container.ContainerNodePoolManifest{}}
 	constructs.NewComponent(c, scope, id)
+	id = part.Name(c, id)
 	c.Cluster = container.NewContainerClusterManifest(c, id, nil)
 	c.NodeAccount = iam.NewIAMServiceAccountManifest(c, id+"-nodes", nil)
 	c.NodeAccount.Manifest.Spec.DisplayName = new("Nodes of the GKE cluster " + id)

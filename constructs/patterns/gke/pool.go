@@ -3,6 +3,7 @@ package gke
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 
 	"github.com/purlin/purlin/constructs"
 	container "github.com/purlin/purlin/constructs/gcp/container/v1beta1"
@@ -25,6 +26,10 @@ func (c *Cluster) addPool(cluster string, index int, config PoolConfig) {
 		part.Refuse(c, field+".Name", "another pool is named %q; give each its own name", name)
 		return
 	}
+	if !regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`).MatchString(name) {
+		part.Refuse(c, field+".Name", "%q is not a name of lower-case letters, digits and '-', such as \"spot\"", name)
+		return
+	}
 	least, most := config.MinNodes, cmp.Or(config.MaxNodes, max(6, config.MinNodes))
 	if least < 0 || most < least {
 		part.Refuse(c, field+".MinNodes", "must be from 0 to MaxNodes, which is %d, not %d", most, least)
@@ -38,7 +43,7 @@ func (c *Cluster) addPool(cluster string, index int, config PoolConfig) {
 		Autoscaling:      &container.ContainerNodePoolAutoscaling{TotalMinNodeCount: &least, TotalMaxNodeCount: &most},
 		Management:       &container.ContainerNodePoolManagement{AutoRepair: new(true), AutoUpgrade: new(true)},
 		NodeConfig: &container.ContainerNodePoolNodeConfig{
-			MachineType:       new(cmp.Or(config.MachineType, "e2-standard-4")),
+			MachineType:       new(cmp.Or(constructs.TraceInput(c, field+".MachineType", config.MachineType), "e2-standard-4")),
 			ServiceAccountRef: c.NodeAccount.Ref(), OauthScopes: scopes(),
 			WorkloadMetadataConfig: &container.ContainerNodePoolWorkloadMetadataConfig{Mode: new("GKE_METADATA")},
 			ShieldedInstanceConfig: &container.ContainerNodePoolShieldedInstanceConfig{

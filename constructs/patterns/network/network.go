@@ -46,9 +46,10 @@ type Network struct {
 // New adds a network.
 func New(scope constructs.IConstruct, id string, config *Config) *Network {
 	config = cmp.Or(config, &Config{})
-	n := &Network{id: id, Routers: map[string]*compute.ComputeRouterManifest{}, NATs: map[string]*compute.ComputeRouterNATManifest{}}
+	n := &Network{Routers: map[string]*compute.ComputeRouterManifest{}, NATs: map[string]*compute.ComputeRouterNATManifest{}}
 	constructs.NewComponent(n, scope, id)
-	n.VPC = compute.NewComputeNetworkManifest(n, id, nil)
+	n.id = part.Name(n, id)
+	n.VPC = compute.NewComputeNetworkManifest(n, n.id, nil)
 	n.VPC.Manifest.Spec = compute.ComputeNetworkSpec{AutoCreateSubnetworks: new(false), RoutingMode: new("REGIONAL")}
 	part.Abandon(n.VPC)
 

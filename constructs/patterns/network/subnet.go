@@ -42,14 +42,15 @@ func (n *Network) AddSubnet(id string, config *SubnetConfig) *Subnet {
 	config = cmp.Or(config, &SubnetConfig{})
 	s := &Subnet{network: n, region: config.Region}
 	constructs.NewComponent(s, n, "subnet "+id)
-	if s.region == "" {
+	id = part.Name(s, id)
+	if constructs.TraceInput(s, "Region", s.region) == "" {
 		s.region = n.subnets[0].region
 	}
 	s.Subnet = compute.NewComputeSubnetworkManifest(s, n.id+"-"+id, nil)
 	spec := &s.Subnet.Manifest.Spec
 	*spec = compute.ComputeSubnetworkSpec{
 		NetworkRef: n.VPCRef(), Region: s.region, PrivateIpGoogleAccess: new(true),
-		IpCidrRange: new(parseBlock(s, "CIDR", config.CIDR, "192.168.0.0/24", 4, 29).String()),
+		IpCidrRange: new(parseBlock(s, "CIDR", config.CIDR, "192.168.0.0/24", 0, 29).String()),
 	}
 	addRange := func(name string, block string) {
 		spec.SecondaryIpRange = append(spec.SecondaryIpRange, compute.ComputeSubnetworkSecondaryIpRange{RangeName: name, IpCidrRange: &block})

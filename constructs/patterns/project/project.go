@@ -15,11 +15,12 @@ import (
 	"github.com/purlin/purlin/constructs/gcp/ref"
 	resourcemanager "github.com/purlin/purlin/constructs/gcp/resourcemanager/v1beta1"
 	"github.com/purlin/purlin/constructs/patterns/internal/part"
+	"github.com/purlin/purlin/finding"
 )
 
 // Config configures a [Project].
 type Config struct {
-	// Folder or Organization is the parent's number. Set one, unless gcp.SetFolder or gcp.SetOrganization covers the scope.
+	// Folder or Organization is the parent's number. One is required, unless gcp.SetFolder or gcp.SetOrganization covers the scope.
 	Folder, Organization string
 	// BillingAccount pays for the project, as in "0A0A0A-0B0B0B-0C0C0C". It is required.
 	BillingAccount string
@@ -42,6 +43,7 @@ func New(scope constructs.IConstruct, id string, config *Config) *Project {
 	config = cmp.Or(config, &Config{})
 	p := &Project{}
 	constructs.NewComponent(p, scope, id)
+	id = part.Name(p, id)
 
 	account := strings.TrimPrefix(part.Require(p, "BillingAccount", config.BillingAccount, exampleAccount), "billingAccounts/")
 	if part.IsPlain(account) && !regexp.MustCompile(`^[0-9A-F]{6}(-[0-9A-F]{6}){2}$`).MatchString(account) {
@@ -60,8 +62,11 @@ func New(scope constructs.IConstruct, id string, config *Config) *Project {
 	p.Project = resourcemanager.NewProjectManifest(p, id, nil)
 	p.Project.Manifest.Spec = spec
 	constructs.Derive(p.Project, func(d *constructs.Draft) {
-		d.Fill("metadata.annotations.cnrm.cloud.google.com/"+string(gcp.AutoCreateNetwork), "false")
+		d.Fill("metadata.annotations."+annotationPrefix+string(gcp.AutoCreateNetwork), "false")
 	})
+	constructs.AddCheck(p.Project, checkParent)
+	// That check says the same, in the config's terms.
+	constructs.Acknowledge(p.Project, finding.ParentFromNamespace)
 	part.Abandon(p.Project)
 	gcp.SetProjectFrom(p, p.Project)
 	gcp.EnableAPIs(p)
@@ -74,7 +79,10 @@ func New(scope constructs.IConstruct, id string, config *Config) *Project {
 	return p
 }
 
-const exampleAccount = "0A0A0A-0B0B0B-0C0C0C"
+const (
+	exampleAccount   = "0A0A0A-0B0B0B-0C0C0C"
+	annotationPrefix = "cnrm.cloud.google.com/"
+)
 
 func (p *Project) number(field, value, prefix string) string {
 	value = strings.TrimPrefix(value, prefix)
@@ -82,6 +90,17 @@ func (p *Project) number(field, value, prefix string) string {
 		part.Refuse(p, field, "must be a number, such as \"123456789012\", not %q", value)
 	}
 	return value
+}
+
+// checkParent takes the finished object, since a scope or a change to the part may supply the parent.
+func checkParent(project *resourcemanager.Project) []finding.Finding {
+	annotations := project.Metadata.Annotations
+	isAnnotated := annotations[annotationPrefix+"folder-id"] != "" || annotations[annotationPrefix+"organization-id"] != ""
+	if isAnnotated || project.Spec.FolderRef != (ref.Folder{}) || project.Spec.OrganizationRef != (ref.Unknown{}) {
+		return nil
+	}
+	return []finding.Finding{finding.Errorf(finding.InvalidValue, "Folder",
+		`is required, as in "123456789012"; or set Organization, or call gcp.SetFolder or gcp.SetOrganization on a scope above`)}
 }
 
 // ID returns the project's id, as a late string.

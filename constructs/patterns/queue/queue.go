@@ -42,12 +42,13 @@ const minID, maxID = 3, 255
 // New adds a queue. config may be nil.
 func New(scope constructs.IConstruct, id string, config *Config) *Queue {
 	config = cmp.Or(config, &Config{})
-	q := &Queue{id: id, maxAttempts: cmp.Or(config.MaxAttempts, 10)}
+	q := &Queue{maxAttempts: cmp.Or(config.MaxAttempts, 10)}
 	constructs.NewComponent(q, scope, id)
+	q.id = part.Name(q, id)
 	if q.maxAttempts < 5 || q.maxAttempts > 100 {
 		part.Refuse(q, "MaxAttempts", "must be from 5 to 100, not %d", q.maxAttempts)
 	}
-	q.Topic = addTopic(q, id)
+	q.Topic = addTopic(q, q.id)
 	return q
 }
 
@@ -93,6 +94,7 @@ func (q *Queue) AddSubscription(id string) *Subscription {
 	}
 	s := &Subscription{queue: q}
 	constructs.NewComponent(s, q, "subscription "+id)
+	id = part.Name(s, id)
 	s.Subscription = addSubscription(s, q.id+"-"+id, q.Topic)
 	spec := &s.Subscription.Manifest.Spec
 	spec.AckDeadlineSeconds = new(60)

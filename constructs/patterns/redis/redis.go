@@ -56,13 +56,15 @@ func New(scope constructs.IConstruct, id string, config *Config) *Cluster {
 	config = cmp.Or(config, &Config{})
 	c := &Cluster{}
 	constructs.NewComponent(c, scope, id)
+	id = part.Name(c, id)
 	if config.Shards < 0 || config.Shards > maxShards {
 		part.Refuse(c, "Shards", "must be from 1 to %d, not %d", maxShards, config.Shards)
 	}
 	c.Cluster = redis.NewRedisClusterManifest(c, id, nil)
 	spec := &c.Cluster.Manifest.Spec
 	*spec = redis.RedisClusterSpec{
-		ShardCount: new(cmp.Or(config.Shards, 3)), ReplicaCount: new(1), NodeType: new(cmp.Or(config.NodeType, "REDIS_STANDARD_SMALL")),
+		ShardCount: new(cmp.Or(config.Shards, 3)), ReplicaCount: new(1),
+		NodeType:          new(cmp.Or(constructs.TraceInput(c, "NodeType", config.NodeType), "REDIS_STANDARD_SMALL")),
 		AuthorizationMode: new("AUTH_MODE_IAM_AUTH"), TransitEncryptionMode: new("TRANSIT_ENCRYPTION_MODE_SERVER_AUTHENTICATION"),
 		PersistenceConfig: &redis.RedisClusterPersistenceConfig{
 			Mode: new("RDB"), RdbConfig: &redis.RedisClusterRdbConfig{RdbSnapshotPeriod: new("ONE_HOUR")},

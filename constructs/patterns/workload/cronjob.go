@@ -36,11 +36,12 @@ func NewCronJob(scope constructs.IConstruct, id string, config *CronJobConfig) *
 	config = cmp.Or(config, &CronJobConfig{})
 	c := &CronJob{}
 	constructs.NewComponent(c, scope, id)
+	id = part.Name(c, id)
 	pods, template := newPods(c, id, program{config.Image, config.Command, config.Env})
 	// A failed pod then stays, with its logs.
 	template.Spec.RestartPolicy = corev1.RestartPolicyNever
 	c.Pods = pods
-	c.CronJob = addPart(pods, "job", &batchv1.CronJob{Spec: batchv1.CronJobSpec{
+	c.CronJob = addPart(pods, "job", batchv1.CronJob{Spec: batchv1.CronJobSpec{
 		Schedule: c.schedule(config.Schedule), TimeZone: new("Etc/UTC"),
 		ConcurrencyPolicy: batchv1.ForbidConcurrent, StartingDeadlineSeconds: new(int64(600)),
 		JobTemplate: batchv1.JobTemplateSpec{Spec: batchv1.JobSpec{BackoffLimit: new(int32(3)), Template: template}},

@@ -72,7 +72,7 @@ func (s *Server) ExposeByIngress(config *IngressConfig) *k8s.Manifest[networking
 		}},
 	}}}
 	if config.Class != "" {
-		spec.IngressClassName = new(config.Class)
+		spec.IngressClassName = new(constructs.TraceInput(call, "Class", config.Class))
 	}
 	if m, isManifest := config.Certificate.(constructs.Manifest); isManifest && !part.IsNil(m) {
 		spec.TLS = []networkingv1.IngressTLS{{Hosts: []string{host}, SecretName: part.NameOf(m)}}
@@ -93,7 +93,7 @@ func (s *Server) expose(what, host, path string) (call constructs.Construct, nam
 		id, name = what+" "+digest, s.id+"-"+digest
 	}
 	call = constructs.NewConstruct(s, id)
-	if path != "" && !strings.HasPrefix(path, "/") {
+	if constructs.TraceInput(call, "Path", path) != "" && !strings.HasPrefix(path, "/") {
 		part.Refuse(call, "Path", "must start with a slash, as in \"/api\"")
 	}
 	return call, name

@@ -56,7 +56,7 @@ func listen(p *Pods, portName string, port int, healthPath string) *Listener {
 	if healthPath != "" && !strings.HasPrefix(healthPath, "/") {
 		part.Refuse(p.component, "HealthPath", "must start with a slash, as in \"/healthz\"")
 	}
-	l.Service = addPart(p, "service", &corev1.Service{Spec: corev1.ServiceSpec{
+	l.Service = addPart(p, "service", corev1.Service{Spec: corev1.ServiceSpec{
 		Ports: []corev1.ServicePort{{Name: portName, Port: int32(port), TargetPort: intstr.FromString(l.port)}},
 	}})
 	p.selectIn(l.Service, "spec.selector")
@@ -122,7 +122,7 @@ func (l *Listener) AllowFrom(peers ...Peer) {
 	if l.Policy != nil {
 		return
 	}
-	l.Policy = addPart(l.pods, "policy", &networkingv1.NetworkPolicy{Spec: networkingv1.NetworkPolicySpec{
+	l.Policy = addPart(l.pods, "policy", networkingv1.NetworkPolicy{Spec: networkingv1.NetworkPolicySpec{
 		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 	}})
 	l.pods.selectIn(l.Policy, "spec.podSelector.matchLabels")

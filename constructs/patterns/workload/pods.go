@@ -50,7 +50,7 @@ type program struct {
 // newPods returns the pods' template too. The caller puts that in an object, and then calls adopt.
 func newPods(component constructs.IConstruct, id string, run program) (*Pods, corev1.PodTemplateSpec) {
 	p := &Pods{component: component, id: id}
-	p.ServiceAccount = addPart(p, "account", &corev1.ServiceAccount{AutomountServiceAccountToken: new(false)})
+	p.ServiceAccount = addPart(p, "account", corev1.ServiceAccount{AutomountServiceAccountToken: new(false)})
 	container := corev1.Container{
 		Name: "main", Image: part.Require(component, "Image", run.image, "example.com/web:1.4"), Command: slices.Clone(run.command),
 		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{
@@ -63,7 +63,11 @@ func newPods(component constructs.IConstruct, id string, run program) (*Pods, co
 		VolumeMounts: []corev1.VolumeMount{{Name: "tmp", MountPath: "/tmp"}},
 	}
 	for _, name := range slices.Sorted(maps.Keys(run.env)) {
-		container.Env = append(container.Env, corev1.EnvVar{Name: name, Value: run.env[name]})
+		if name == "" {
+			part.Refuse(component, "Env", "a variable has no name; give it one, or remove it")
+			continue
+		}
+		container.Env = append(container.Env, corev1.EnvVar{Name: constructs.TraceInput(component, "Env", name), Value: run.env[name]})
 	}
 	return p, corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{nameLabel: id}},
@@ -79,14 +83,16 @@ func newPods(component constructs.IConstruct, id string, run program) (*Pods, co
 	}
 }
 
-// addPart adds an object that has the workload's name and label.
+// addPart adds an object that has the workload's name and label. It makes no deep copy, so value must share nothing.
 func addPart[T any, P interface {
 	*T
 	metav1.Object
-}](p *Pods, id string, value P) *k8s.Manifest[T] {
-	value.SetName(p.id)
-	value.SetLabels(map[string]string{nameLabel: p.id})
-	return k8s.New(p.component, id, (*T)(value))
+}](p *Pods, id string, value T) *k8s.Manifest[T] {
+	m := k8s.New[T](p.component, id, nil)
+	m.Manifest = value
+	P(&m.Manifest).SetName(p.id)
+	P(&m.Manifest).SetLabels(map[string]string{nameLabel: p.id})
+	return m
 }
 
 // adopt takes the object that makes the pods.
@@ -149,7 +155,7 @@ func (p *Pods) spread() {
 
 // addBudget lets nodes be drained one pod at a time, which works with any number of replicas.
 func (p *Pods) addBudget() *k8s.Manifest[policyv1.PodDisruptionBudget] {
-	budget := addPart(p, "budget", &policyv1.PodDisruptionBudget{Spec: policyv1.PodDisruptionBudgetSpec{
+	budget := addPart(p, "budget", policyv1.PodDisruptionBudget{Spec: policyv1.PodDisruptionBudgetSpec{
 		MaxUnavailable: new(intstr.FromInt32(1)), UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
 	}})
 	p.selectIn(budget, "spec.selector.matchLabels")

@@ -47,6 +47,7 @@ func NewServer(scope constructs.IConstruct, id string, config *ServerConfig) *Se
 	config = cmp.Or(config, &ServerConfig{})
 	s := &Server{}
 	constructs.NewComponent(s, scope, id)
+	id = part.Name(s, id)
 	s.Pods, s.Deployment = addDeployment(s, id, program{config.Image, config.Command, config.Env})
 	// An old pod goes only once a new one is ready, and serves on until the last request is sent to it.
 	s.Deployment.Manifest.Spec.Strategy.RollingUpdate = &appsv1.RollingUpdateDeployment{MaxUnavailable: new(intstr.FromInt32(0))}
@@ -60,7 +61,7 @@ func NewServer(scope constructs.IConstruct, id string, config *ServerConfig) *Se
 
 func addDeployment(component constructs.IConstruct, id string, run program) (*Pods, *k8s.Manifest[appsv1.Deployment]) {
 	p, template := newPods(component, id, run)
-	deployment := addPart(p, "deployment", &appsv1.Deployment{Spec: appsv1.DeploymentSpec{Selector: p.selector(), Template: template}})
+	deployment := addPart(p, "deployment", appsv1.Deployment{Spec: appsv1.DeploymentSpec{Selector: p.selector(), Template: template}})
 	p.adopt(deployment, "spec.template", func() *corev1.PodTemplateSpec { return &deployment.Manifest.Spec.Template })
 	p.deriveSelector(func() *metav1.LabelSelector { return deployment.Manifest.Spec.Selector })
 	p.spread()
@@ -70,11 +71,14 @@ func addDeployment(component constructs.IConstruct, id string, run program) (*Po
 func (s *Server) addAutoscaler(config *ServerConfig) {
 	least := cmp.Or(config.MinReplicas, min(2, cmp.Or(config.MaxReplicas, 2)))
 	most := cmp.Or(config.MaxReplicas, max(10, least))
-	if least < 1 || most < least || most > math.MaxInt32 {
+	if most < 1 || most > math.MaxInt32 {
+		part.Refuse(s, "MaxReplicas", "must be from 1 to %d, not %d", math.MaxInt32, most)
+		least, most = 1, 1
+	} else if least < 1 || most < least {
 		part.Refuse(s, "MinReplicas", "must be from 1 to MaxReplicas, which is %d, not %d", most, least)
 		least, most = 1, 1
 	}
-	s.Autoscaler = addPart(s.Pods, "autoscaler", &autoscalingv2.HorizontalPodAutoscaler{Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
+	s.Autoscaler = addPart(s.Pods, "autoscaler", autoscalingv2.HorizontalPodAutoscaler{Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
 		ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: "Deployment", Name: part.NameOf(s.Deployment)},
 		MinReplicas:    new(int32(least)), MaxReplicas: int32(most),
 		Metrics: []autoscalingv2.MetricSpec{{Type: autoscalingv2.ResourceMetricSourceType, Resource: &autoscalingv2.ResourceMetricSource{
@@ -114,6 +118,7 @@ func NewWorker(scope constructs.IConstruct, id string, config *WorkerConfig) *Wo
 	config = cmp.Or(config, &WorkerConfig{})
 	w := &Worker{}
 	constructs.NewComponent(w, scope, id)
+	id = part.Name(w, id)
 	w.Pods, w.Deployment = addDeployment(w, id, program{config.Image, config.Command, config.Env})
 	w.Deployment.Manifest.Spec.Replicas = new(int32(2))
 	w.Budget = w.addBudget()

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -43,6 +44,7 @@ func NewStatefulSet(scope constructs.IConstruct, id string, config *StatefulSetC
 	config = cmp.Or(config, &StatefulSetConfig{})
 	s := &StatefulSet{}
 	constructs.NewComponent(s, scope, id)
+	id = part.Name(s, id)
 	size, err := resource.ParseQuantity(part.Require(s, "Storage", config.Storage, "10Gi"))
 	if err != nil || size.Sign() <= 0 {
 		part.Refuse(s, "Storage", "%q is not a size, such as \"10Gi\"", config.Storage)
@@ -50,7 +52,7 @@ func NewStatefulSet(scope constructs.IConstruct, id string, config *StatefulSetC
 	}
 	pods, template := newPods(s, id, program{config.Image, config.Command, config.Env})
 	s.Pods = pods
-	s.StatefulSet = addPart(pods, "set", &appsv1.StatefulSet{Spec: appsv1.StatefulSetSpec{
+	s.StatefulSet = addPart(pods, "set", appsv1.StatefulSet{Spec: appsv1.StatefulSetSpec{
 		Replicas: new(int32(1)), Selector: pods.selector(), Template: template,
 		VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{
 			ObjectMeta: metav1.ObjectMeta{Name: "data"},
@@ -63,7 +65,11 @@ func NewStatefulSet(scope constructs.IConstruct, id string, config *StatefulSetC
 	pods.adopt(s.StatefulSet, "spec.template", func() *corev1.PodTemplateSpec { return &s.StatefulSet.Manifest.Spec.Template })
 	pods.deriveSelector(func() *metav1.LabelSelector { return s.StatefulSet.Manifest.Spec.Selector })
 	pods.spread()
-	s.Container().VolumeMounts = append(s.Container().VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: cmp.Or(config.Path, "/data")})
+	folder := cmp.Or(constructs.TraceInput(s, "Path", config.Path), "/data")
+	if part.IsPlain(folder) && !strings.HasPrefix(folder, "/") {
+		part.Refuse(s, "Path", "must start with a slash, as in \"/data\"")
+	}
+	s.Container().VolumeMounts = append(s.Container().VolumeMounts, corev1.VolumeMount{Name: "data", MountPath: folder})
 	s.Listener = listen(pods, "main", config.Port, "")
 	s.Service.Manifest.Spec.ClusterIP = corev1.ClusterIPNone
 	s.StatefulSet.Manifest.Spec.ServiceName = part.NameOf(s.Service)

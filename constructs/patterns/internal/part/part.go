@@ -2,7 +2,6 @@
 package part
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"reflect"
 	"strings"
@@ -22,11 +21,11 @@ func RefuseCall(pattern constructs.IConstruct, format string, args ...any) {
 	Refuse(constructs.NewConstruct(pattern, fmt.Sprint("call ", len(*pattern.Node().Children()))), "", format, args...)
 }
 
-// Require returns a field of a config. If that is empty, it refuses it, and returns the example so that no part draws a
-// second finding.
+// Require returns a field of a config, traced for findings. If that is empty, it refuses it, and returns the example so that
+// no part draws a second finding.
 func Require(pattern constructs.IConstruct, field, value, example string) string {
 	if value != "" {
-		return value
+		return constructs.TraceInput(pattern, field, value)
 	}
 	Refuse(pattern, field, "is required, as in %q", example)
 	return example
@@ -51,31 +50,3 @@ func Abandon(parts ...constructs.Manifest) {
 		})
 	}
 }
-
-// NameOf returns a late string for a manifest's name, which follows a rename.
-func NameOf(m constructs.Manifest) string {
-	return constructs.Late(m, func(constructs.Reader) string { return m.Name() })
-}
-
-// Digest returns eight hex digits that tell texts apart in a name.
-func Digest(text string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(text))) }
-
-// FitID gives a resource an id that Google takes, where its name is not one: from least to most characters, of which the
-// first is a letter and none is a dot. Users' clouds store the id, so it must never change.
-func FitID(m constructs.Manifest, least, most int) {
-	constructs.Derive(m, func(d *constructs.Draft) {
-		name := constructs.Read[string](d, m, "metadata.name")
-		if len(name) >= least && len(name) <= most && name[0] >= 'a' && !strings.Contains(name, ".") {
-			return
-		}
-		readable := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
-		if readable == "" || readable[0] < 'a' {
-			readable = "x" + readable
-		}
-		digest := Digest(name)
-		d.Fill("spec.resourceID", strings.TrimSuffix(readable[:min(len(readable), most-len(digest)-1)], "-")+"-"+digest)
-	})
-}
-
-// FitAccountID is FitID for an IAMServiceAccount.
-func FitAccountID(m constructs.Manifest) { FitID(m, 6, 30) }
