@@ -16,7 +16,7 @@ export PURLIN_TOOLS := $(TOOLS)
 
 .PHONY: test installs race generate current upgrade lint cross apidiff fuzz cluster e2e breadth bench
 
-# Vetting is left to lint, since on an empty cache it analyses every dependency too.
+# The tests leave vetting to lint, since on an empty cache it analyses every dependency too.
 test:
 	go test -vet=off -timeout 30m ./...
 
@@ -24,7 +24,7 @@ installs:
 	PURLIN_INSTALL=1 go test -timeout 30m -run TestInstalls ./cmd/purlin
 
 race:
-	go test -race -short -timeout 30m ./...
+	go test -vet=off -race -short -timeout 30m ./...
 
 generate:
 	go run ./internal/dev/cmd/kubetypes
@@ -70,14 +70,17 @@ cluster:
 		command -v $$program >/dev/null || exec micromamba create -q -y -p "$(TOOLS)/cluster" -c conda-forge $(CLUSTER_PACKAGES); \
 	done
 
+# The tools are short-lived Go programs, which would spend a seventh of their time collecting garbage.
+e2e breadth: export GOGC := 400
+
 # The provider sends five requests a second, so more tests run at once than there are cores.
 e2e: cluster
 	@mkdir -p "$(TOOLS)/cdktf" && cp e2e/testdata/cdktf/* "$(TOOLS)/cdktf"
 	@! command -v npm >/dev/null || npm install --prefix "$(TOOLS)/cdktf" $(NPM_FLAGS)
-	go test -tags e2e -count 1 -timeout 30m -parallel 4 -skip TestBreadth ./e2e
+	go test -vet=off -tags e2e -count 1 -timeout 30m -parallel 4 -skip TestBreadth ./e2e
 
 breadth: cluster
-	go test -tags e2e -count 1 -timeout 90m -v -run TestBreadth ./e2e
+	go test -vet=off -tags e2e -count 1 -timeout 90m -v -run TestBreadth ./e2e
 
 bench:
 	@mkdir -p "$(TOOLS)/peers" && cp internal/dev/cmd/bench/peers/* "$(TOOLS)/peers"

@@ -58,8 +58,14 @@ func install(t *testing.T, kinds ...string) {
 
 func establish(t *testing.T, definitions string) {
 	t.Helper()
-	kubectl(t, definitions, "create", "-f", "-")
-	for _, definition := range fixture.Parse(t, definitions) {
+	parsed := fixture.Parse(t, definitions)
+	for _, definition := range parsed {
+		for _, version := range jsonvalue.At[[]any](definition, "spec", "versions") {
+			dropDescriptions(jsonvalue.Object(version, "schema", "openAPIV3Schema"))
+		}
+	}
+	kubectl(t, string(manifests.JSONList(parsed)), "create", "-f", "-")
+	for _, definition := range parsed {
 		versions := jsonvalue.At[[]any](definition, "spec", "versions")
 		version := jsonvalue.At[string](versions[slices.IndexFunc(versions, func(v any) bool { return jsonvalue.At[bool](v, "served") })], "name")
 		path := "/apis/" + kube.Defines(definition).Group + "/" + version
@@ -69,6 +75,19 @@ func establish(t *testing.T, definitions string) {
 		}) {
 			t.Fatalf("%s is not served", kube.Defines(definition))
 		}
+	}
+}
+
+// dropDescriptions removes most of a schema's bytes, and nothing that is checked. Each run of Terraform reads every CRD.
+func dropDescriptions(node map[string]any) {
+	if node == nil {
+		return
+	}
+	delete(node, "description")
+	dropDescriptions(jsonvalue.Object(node, "items"))
+	dropDescriptions(jsonvalue.Object(node, "additionalProperties"))
+	for _, property := range jsonvalue.Object(node, "properties") {
+		dropDescriptions(jsonvalue.Object(property))
 	}
 }
 

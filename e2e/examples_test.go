@@ -26,7 +26,8 @@ func synthesize(t *testing.T, name, formats string, e edit) map[string]string {
 		"main.go":      strings.Replace(text, e.old, e.new, 1),
 		"overlay.json": jsonvalue.JSON(map[string]any{"Replace": map[string]any{source: filepath.Join(dir, "main.go")}}),
 	})
-	testenv.Go(t, filepath.Dir(source), "build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", filepath.Join(dir, "example"))
+	testenv.Go(t, filepath.Dir(source), "build", "-ldflags=-s -w",
+		"-overlay", filepath.Join(dir, "overlay.json"), "-o", filepath.Join(dir, "example"))
 	if _, messages, err := testenv.Try(dir, []string{"PATH="}, "./example", "--strict", "--format", formats, "--out", "dist"); err != nil {
 		t.Fatal(err, messages)
 	}

@@ -60,6 +60,8 @@ func (w *workspace) try(args ...string) (stdout, stderr string, err error) {
 	return testenv.Try(w.dir, []string{
 		"TF_CLI_CONFIG_FILE=" + settings(), "KUBE_CONFIG_PATH=" + cluster.kubeconfig,
 		"CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color",
+		// A tool starts the provider several times in a run, and would make keys for their private socket each time.
+		"TF_DISABLE_PLUGIN_TLS=1",
 	}, w.tool, args...)
 }
 
