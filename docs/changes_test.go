@@ -31,7 +31,7 @@ func TestTheStepsForASafeChangeAreSafeAndNeeded(t *testing.T) {
 	}
 	t.Parallel()
 	purlin := filepath.Join(t.TempDir(), "purlin.exe")
-	testenv.Go(t, testenv.Root(), "build", "-o", purlin, "./cmd/purlin")
+	testenv.Go(t, testenv.Root(), "build", "-ldflags=-s -w", "-o", purlin, "./cmd/purlin")
 	expect := func(risk, before, after string) {
 		t.Helper()
 		stdout, stderr, err := testenv.Try(".", nil, purlin, "diff", "--fail-on", "immutable", before, after)

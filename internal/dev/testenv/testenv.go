@@ -95,7 +95,8 @@ func Try(dir string, env []string, program string, args ...string) (stdout, stde
 	command := exec.Command(program, args...)
 	var out, messages strings.Builder
 	command.Dir, command.Stdout, command.Stderr = dir, &out, &messages
-	command.Env = append(append(command.Environ(), "GOFLAGS=-buildvcs=false", "GOWORK=off"), env...)
+	// Without -vet=off, go test would analyse every dependency of a scratch module.
+	command.Env = append(append(command.Environ(), "GOFLAGS=-buildvcs=false -vet=off", "GOWORK=off"), env...)
 	err = command.Run()
 	return out.String(), messages.String(), err
 }

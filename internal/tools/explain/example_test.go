@@ -2,7 +2,9 @@ package explain_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,8 +69,12 @@ func TestTheExampleOfEveryKindCompilesAndLacksNoRequiredField(t *testing.T) {
 	for _, name := range catalog.Names() {
 		kinds = append(kinds, catalog.ByName(name))
 	}
+	// No other test needs the packages of the rarer API groups, which are slow to compile. CI takes them all.
+	common := []string{"", "apps", "batch", "policy", "rbac.authorization.k8s.io"}
 	for _, kind := range catalog.Builtins() {
-		kinds = append(kinds, catalog.Kind(kind))
+		if slices.Contains(common, kind.Group) || os.Getenv("PURLIN_EVERY_GROUP") != "" {
+			kinds = append(kinds, catalog.Kind(kind))
+		}
 	}
 	options := explain.Options{Own: own, OwnImport: testenv.ModulePath + "/crds"}
 	for _, line := range runExamples(t, dir, kinds, options) {
