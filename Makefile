@@ -23,8 +23,9 @@ test:
 installs:
 	PURLIN_INSTALL=1 go test -timeout 30m -run TestInstalls ./cmd/purlin
 
+# The detector would otherwise sleep for a second as each process ends, and the command's tests start dozens.
 race:
-	go test -vet=off -race -short -timeout 30m ./...
+	GORACE=atexit_sleep_ms=0 go test -vet=off -race -short -timeout 30m ./...
 
 generate:
 	go run ./internal/dev/cmd/kubetypes
