@@ -126,6 +126,7 @@ func TestAppsBuiltSideBySideShareNothing(t *testing.T) {
 }
 
 func TestVetReportsACopiedConstruct(t *testing.T) {
+	testenv.Slow(t)
 	dir := testenv.Module(t)
 	testenv.WriteFiles(t, dir, map[string]string{"copy.go": `package user
 import redis "github.com/purlin/purlin/constructs/gcp/redis/v1beta1"

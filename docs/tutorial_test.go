@@ -30,6 +30,7 @@ func TestTheTutorialDoesWhatItSays(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil || testing.Short() {
 		t.Skip("it runs the go command in a shell")
 	}
+	testenv.Slow(t)
 	t.Parallel()
 	r := &reader{T: t, dir: testenv.Root(), module: filepath.Join(t.TempDir(), "infra")}
 	page := pages()["tutorial.md"]

@@ -36,6 +36,23 @@ func NeedNode(t testing.TB) {
 	}
 }
 
+// Slow skips a test that compiles or vets much that no other test needs, unless PURLIN_SLOW is set, as it is in CI.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("PURLIN_SLOW") == "" {
+		t.Skip("it is slow on an empty build cache; set PURLIN_SLOW=1, as CI does")
+	}
+}
+
+// Vet runs go vet in dir, as a slow subtest, since vet analyses every dependency too.
+func Vet(t *testing.T, dir, packages string) {
+	t.Helper()
+	t.Run("vet", func(t *testing.T) {
+		Slow(t)
+		Go(t, dir, "vet", packages)
+	})
+}
+
 // Must returns value, and panics on an error in a test's set-up.
 func Must[T any](value T, err error) T {
 	if err != nil {

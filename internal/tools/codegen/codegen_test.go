@@ -72,7 +72,7 @@ func throughGeneratedCode(t *testing.T, kinds []*schema.Kind, objects []any) (re
 		"main.go":      fmt.Sprintf(roundTrip, strings.Join(jsonvalue.Keys(imports), ""), entries),
 		"objects.json": jsonvalue.JSON(objects),
 	})
-	testenv.Go(t, dir, "vet", "./...")
+	testenv.Vet(t, dir, "./...")
 	return testenv.Must(jsonvalue.FromJSON([]byte(testenv.Go(t, dir, "run", ".")))).([]any), dir
 }
 

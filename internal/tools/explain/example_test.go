@@ -2,9 +2,7 @@ package explain_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +60,7 @@ func runExamples(t *testing.T, dir string, kinds []*schema.Kind, options explain
 }
 
 func TestTheExampleOfEveryKindCompilesAndLacksNoRequiredField(t *testing.T) {
+	testenv.Slow(t)
 	dir := testenv.Module(t)
 	own := readKinds(t, "../codegen/testdata/odd.yaml", filepath.Join(testenv.Root(), "examples/crd/backupschedule.crd.yaml"))
 	testenv.Must(codegen.Write(filepath.Join(dir, "crds"), own, nil))
@@ -69,12 +68,8 @@ func TestTheExampleOfEveryKindCompilesAndLacksNoRequiredField(t *testing.T) {
 	for _, name := range catalog.Names() {
 		kinds = append(kinds, catalog.ByName(name))
 	}
-	// No other test needs the packages of the rarer API groups, which are slow to compile. CI takes them all.
-	common := []string{"", "apps", "batch", "policy", "rbac.authorization.k8s.io"}
 	for _, kind := range catalog.Builtins() {
-		if slices.Contains(common, kind.Group) || os.Getenv("PURLIN_EVERY_GROUP") != "" {
-			kinds = append(kinds, catalog.Kind(kind))
-		}
+		kinds = append(kinds, catalog.Kind(kind))
 	}
 	options := explain.Options{Own: own, OwnImport: testenv.ModulePath + "/crds"}
 	for _, line := range runExamples(t, dir, kinds, options) {

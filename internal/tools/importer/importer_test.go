@@ -35,7 +35,7 @@ func printedBy(t *testing.T, documents []*input.Document) (source map[string]str
 		t.Fatal(err)
 	}
 	testenv.Must(0, outdir.Create(filepath.Join(dir, "app"), files))
-	testenv.Go(t, dir, "vet", "./app")
+	testenv.Vet(t, dir, "./app")
 	return testenv.ReadFiles(filepath.Join(dir, "app")), byIdentity(fixture.Parse(t, testenv.Go(t, dir, "run", "./app")))
 }
 
