@@ -71,7 +71,7 @@ cluster:
 		command -v $$program >/dev/null || exec micromamba create -q -y -p "$(TOOLS)/cluster" -c conda-forge $(CLUSTER_PACKAGES); \
 	done
 
-# The tools are short-lived Go programs, which would spend a seventh of their time collecting garbage.
+# The tools are short-lived Go programs, which would spend an eighth of their time collecting garbage.
 e2e breadth: export GOGC := 400
 
 # The provider sends five requests a second, so more tests run at once than there are cores.
