@@ -7,12 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/purlin/purlin/constructs"
 	"github.com/purlin/purlin/finding"
+	"github.com/purlin/purlin/internal/base/collector"
 )
 
 const usage = `Synthesizes this program's constructs. Without --out, it prints them.
@@ -34,17 +33,9 @@ Exit status: 0 if all is well, 1 for mistakes or an outdated DIR, 2 for bad usag
 // Main synthesizes the app as the command line asks, and exits if that fails.
 // Without flags it prints YAML. Run the program with --help for the rest.
 func Main(app constructs.IConstruct) {
-	postponeOneCollection()
+	collector.PostponeForSynthesis()
 	if status := Run(app, os.Args[1:], os.Stdout, os.Stderr); status != 0 {
 		os.Exit(status)
-	}
-}
-
-// postponeOneCollection lets the heap grow sixfold, once. Synthesis keeps most of what it allocates, so collecting on the
-// way frees little. It is for Main alone, which speaks for the whole process.
-func postponeOneCollection() {
-	if os.Getenv("GOGC") == "" {
-		runtime.AddCleanup(new([32]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(500))
 	}
 }
 
