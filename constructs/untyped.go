@@ -9,6 +9,7 @@ import (
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/kinds/kube"
+	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
 // ManifestConfig configures an [UntypedManifest].
@@ -75,7 +76,7 @@ func (c untypedContent) Header() manifest.Header {
 	return manifest.HeaderOf(kube.APIVersion(c.m.Manifest), jsonvalue.At[string](c.m.Manifest, "kind"), metadata)
 }
 
-func (c untypedContent) Write(e *codec.Encoder, out *jsonvalue.Packer) error {
+func (c untypedContent) Write(e *codec.Encoder, out *jsonvalue.Packer, _ *schema.Node) error {
 	return e.Write(out, c.m.Manifest)
 }
 func (c untypedContent) SetLabel(key, value string)      { c.set("labels", key, value) }

@@ -79,7 +79,7 @@ func (m boundMember) Name() string {
 func setsAnnotation(m constructs.Manifest, key string) bool {
 	// Synthesis reports the error.
 	content, _ := jsonvalue.Build(func(out *jsonvalue.Packer) error {
-		return manifest.Of(tree.Of(m)).Content.Write(&codec.Encoder{IgnoreLinks: true}, out)
+		return manifest.Of(tree.Of(m)).Content.Write(&codec.Encoder{IgnoreLinks: true}, out, nil)
 	})
 	return content.At("metadata", "annotations", key).IsText()
 }

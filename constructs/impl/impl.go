@@ -17,6 +17,7 @@ import (
 	"github.com/purlin/purlin/internal/check"
 	"github.com/purlin/purlin/internal/kinds/catalog"
 	"github.com/purlin/purlin/internal/kinds/kube"
+	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
 // SupportsGenerator1 is named by all code from version 1 of the generator, so
@@ -56,7 +57,7 @@ func (c *typedContent) Header() manifest.Header {
 	}
 }
 
-func (c *typedContent) Write(e *codec.Encoder, out *jsonvalue.Packer) error {
+func (c *typedContent) Write(e *codec.Encoder, out *jsonvalue.Packer, _ *schema.Node) error {
 	return e.Write(out, c.model)
 }
 func (c *typedContent) SetLabel(key, value string)      { set(&c.metadata.Labels, key, value) }

@@ -13,6 +13,7 @@ import (
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/kinds/catalog"
 	"github.com/purlin/purlin/internal/kinds/kube"
+	"github.com/purlin/purlin/internal/kinds/schema"
 )
 
 // objectMeta is what a type gains by embedding metav1.ObjectMeta.
@@ -28,7 +29,6 @@ type objectMeta interface {
 
 // content is the Go value of a Manifest, as synthesis reads it.
 type content struct {
-	state *manifest.State
 	// metadata points to the whole value. It is nil if that is not a Kubernetes object.
 	metadata objectMeta
 	// apiVersion and kind point into the value's TypeMeta.
@@ -102,7 +102,7 @@ func (c *content) Header() manifest.Header {
 	}
 }
 
-func (c *content) Write(e *codec.Encoder, out *jsonvalue.Packer) error {
+func (c *content) Write(e *codec.Encoder, out *jsonvalue.Packer, root *schema.Node) error {
 	if c.metadata == nil {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (c *content) Write(e *codec.Encoder, out *jsonvalue.Packer) error {
 		return fmt.Errorf("%s does not say its apiVersion and kind; set TypeMeta: metav1.TypeMeta{APIVersion: %q, Kind: %q}",
 			t, cmp.Or(h.APIVersion, "GROUP/VERSION"), cmp.Or(h.Kind, t.Name()))
 	}
-	return e.WriteTidily(out, c.metadata, c.state.Schema().Root())
+	return e.WriteTidily(out, c.metadata, root)
 }
 
 func (c *content) SetLabel(key, value string) {

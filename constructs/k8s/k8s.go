@@ -51,7 +51,7 @@ func New[T any](scope constructs.IConstruct, id string, value *T) *Manifest[T] {
 func newObject(self, scope constructs.IConstruct, id string, pointer any, options *constructs.Options) *constructs.Object {
 	c := newContent(pointer)
 	construct, state := manifest.New(tree.Here(), self, scope, id, c, options)
-	c.state, state.FollowsLinks = state, true
+	state.FollowsLinks = true
 	if c.metadata == nil {
 		state.Unusable = true
 		state.Node.Fail(state.Node.Site, finding.InvalidValue, "%s is not the Go type of a Kubernetes object; %s",

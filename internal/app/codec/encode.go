@@ -156,6 +156,13 @@ func addressOf(v reflect.Value) any {
 }
 
 func (e *writer) encodeByJSON(p *plan, v reflect.Value) error {
+	if p.isPort {
+		// A port's name is often a late string, which is long to quote.
+		if isName, name := v.Field(0).Int() == 1, v.Field(2).String(); isName && utf8.ValidString(name) {
+			e.out.Text(name)
+			return nil
+		}
+	}
 	data, err := marshal(p, addressOf(v))
 	if err != nil {
 		return err
@@ -176,7 +183,7 @@ func (e *writer) encodeByJSON(p *plan, v reflect.Value) error {
 
 // marshal is json.Marshal, but does not check again what one of Kubernetes' own types has written.
 func marshal(p *plan, pointer any) ([]byte, error) {
-	if marshaler, is := pointer.(json.Marshaler); is && p.isPortOrQuantity {
+	if marshaler, is := pointer.(json.Marshaler); is && (p.isPort || p.isQuantity) {
 		return marshaler.MarshalJSON()
 	}
 	return json.Marshal(pointer)

@@ -60,6 +60,8 @@ type field struct {
 	omitsBlank bool
 	// isScalar is set for a string, a number or a boolean, or a pointer to one, which is encoded without its schema.
 	isScalar bool
+	// isBare is set for such a field if neither its type nor its tags give it an encoding of its own.
+	isBare bool
 }
 
 // link leads to the plan of a type. It is followed on first use, since types may refer to themselves.
@@ -110,8 +112,8 @@ type plan struct {
 	restField *field
 	// fromKubernetes is set for the types of k8s.io, whose zero structs and nulls mean unset.
 	fromKubernetes bool
-	// isPortOrQuantity is set for IntOrString and Quantity.
-	isPortOrQuantity bool
+	// isPort is set for IntOrString, and isQuantity for Quantity.
+	isPort, isQuantity bool
 	// isSelector is set for a label selector, and hasSelector for a struct that holds one by value.
 	isSelector, hasSelector bool
 	// sharers are the fields that a plain assignment of the struct would leave shared.
@@ -131,7 +133,7 @@ func planOf(t reflect.Type) *plan {
 
 func newPlan(t reflect.Type) *plan {
 	p := &plan{fromKubernetes: strings.HasPrefix(t.PkgPath(), "k8s.io/")}
-	p.isPortOrQuantity = p.fromKubernetes && (t.Name() == "IntOrString" || t.Name() == "Quantity")
+	p.isPort, p.isQuantity = p.fromKubernetes && t.Name() == "IntOrString", p.fromKubernetes && t.Name() == "Quantity"
 	pointer := reflect.PointerTo(t)
 	switch {
 	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:
@@ -182,6 +184,7 @@ func (p *plan) addFields(t reflect.Type) {
 				inner = inner.Elem()
 			}
 			f.isScalar = inner.Kind() == reflect.String || inner.Kind() < reflect.Array
+			f.isBare = f.isScalar && !f.quoted && planOf(inner).role == byKind
 			switch {
 			case declared.Tag.Get("json") == "-" && declared.Tag.Get(schema.Tag) == "":
 			case declared.Anonymous && !named && inner.Kind() == reflect.Struct:

@@ -20,10 +20,15 @@ func (e *writer) encodeStruct(p *plan, v reflect.Value, c context) error {
 			continue
 		}
 		value, isThere := f.of(v)
-		if !isThere || e.omits(p, f, value, c) {
-			continue
+		var err error
+		switch scalar := f.scalarIn(value); {
+		case scalar.IsValid() && c.depth < jsonvalue.MaxDepth:
+			e.out.Text(f.name)
+			err = e.encodeScalar(f.plan.follow(), scalar)
+		case isThere && !e.omits(p, f, value, c):
+			err = e.encodeField(p, f, value, c)
 		}
-		if err := e.encodeField(p, f, value, c); err != nil {
+		if err != nil {
 			return below(jsonvalue.Step{Key: f.name}, err)
 		}
 	}
@@ -32,6 +37,16 @@ func (e *writer) encodeStruct(p *plan, v reflect.Value, c context) error {
 	}
 	e.out.Close(start)
 	return nil
+}
+
+// scalarIn returns what a bare field holds, unless that is nothing or a zero. Most fields are such, and no rule leaves them out.
+func (f *field) scalarIn(v reflect.Value) reflect.Value {
+	if f.isBare {
+		if v = reflect.Indirect(v); v.IsValid() && !v.IsZero() {
+			return v
+		}
+	}
+	return reflect.Value{}
 }
 
 // headerOf returns what a struct's type implies, which for one of k8s.io/api holds only if it is the whole object.

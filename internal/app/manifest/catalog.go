@@ -20,11 +20,12 @@ type appCatalog struct {
 	// snapshot is nil after a change, until the next question.
 	snapshot *knownKinds
 	models   []*codec.Kind
-	// unread holds the manifests added since the last question. Their content is not filled in when they are added.
-	unread []*State
-	// byKind holds the other manifests, by the kind that they had at that question.
-	byKind      map[string][]*State
-	definitions []*State
+	// manifests are read only at a question, since their content is not filled in when they are added. Of them, searched have
+	// been looked at for definitions, and sorted are in byKind, under the kind that they had then.
+	manifests        []*State
+	searched, sorted int
+	definitions      []*State
+	byKind           map[string][]*State
 	// converted has the kind of each definition that was read, which is nil for a faulty one.
 	converted map[*State]*schema.Kind
 }
@@ -48,8 +49,7 @@ func AddKind(n *tree.Node, kind *codec.Kind) {
 	}
 }
 
-// add queues a new manifest for read, which finds out whether it is a CRD.
-func (c *appCatalog) add(s *State) { c.unread = append(c.unread, s) }
+func (c *appCatalog) add(s *State) { c.manifests = append(c.manifests, s) }
 
 // forget drops what was converted from a manifest, because the manifest has changed.
 func (c *appCatalog) forget(s *State) {
@@ -61,35 +61,31 @@ func (c *appCatalog) forget(s *State) {
 
 func isDefinition(s *State) bool { return s.Kind == nil && s.Content.Header().Kind == kube.CRD.Kind }
 
-// read sorts the new manifests by kind.
-func (c *appCatalog) read() {
-	if c.byKind == nil {
-		c.byKind = map[string][]*State{}
-	}
-	for _, s := range c.unread {
-		kind := s.Content.Header().Kind
-		c.byKind[kind] = append(c.byKind[kind], s)
-		if kind == kube.CRD.Kind {
-			c.definitions = append(c.definitions, s)
-			c.snapshot = nil
-		}
-	}
-	c.unread = nil
-}
-
 // OfKind returns the manifests of a kind that were ever added to a node's tree.
 func OfKind(n *tree.Node, kind string) []*State {
 	c := catalogOf(n)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.read()
+	if c.byKind == nil {
+		c.byKind = map[string][]*State{}
+	}
+	for _, s := range c.manifests[c.sorted:] {
+		own := s.Content.Header().Kind
+		c.byKind[own] = append(c.byKind[own], s)
+	}
+	c.sorted = len(c.manifests)
 	return c.byKind[kind]
 }
 
 func (c *appCatalog) current() *knownKinds {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.read()
+	for _, s := range c.manifests[c.searched:] {
+		if isDefinition(s) {
+			c.definitions, c.snapshot = append(c.definitions, s), nil
+		}
+	}
+	c.searched = len(c.manifests)
 	if c.snapshot == nil {
 		c.snapshot = c.collect()
 	}
@@ -153,7 +149,7 @@ func Recatalog(tops []*tree.Node, manifests []*State) catalog.Set {
 	for _, top := range tops {
 		c := catalogOf(top)
 		c.mutex.Lock()
-		c.read()
+		c.searched = len(c.manifests)
 		c.definitions, c.converted = slices.Clip(whole.definitions), maps.Clone(whole.converted)
 		c.snapshot = known
 		c.mutex.Unlock()

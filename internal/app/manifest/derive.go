@@ -114,6 +114,10 @@ func (r *Run) Render(s *State) Rendering {
 	resolved, findings := r.resolvePacked(result.Object)
 	result.Object, result.Findings = resolved, slices.Concat(result.Findings, findings)
 	result.HasExpressions = tftoken.InPacked(resolved)
+	// An override or a late string may have given the object another kind.
+	if s.editsHeader || result.Schema.Version == nil {
+		result.Schema = s.SchemaAs(resolved.Field("apiVersion").Text(), resolved.Field("kind").Text())
+	}
 	return result
 }
 

@@ -49,7 +49,7 @@ func (d *Draft) Set(value string, keys ...string) {
 
 // Fill sets an entry of the labels or annotations, unless it is there.
 func (d *Draft) Fill(section, key, value string) {
-	_ = d.body.FillText(jsonvalue.Path{{Key: "metadata"}, {Key: section}, {Key: key}}, value) // As for Set.
+	d.body.FillText(jsonvalue.Path{{Key: "metadata"}, {Key: section}, {Key: key}}, value)
 }
 
 // Holds reports whether some key or string of the object is a text.
@@ -90,6 +90,7 @@ func (d *Draft) Annotation(key string) string {
 type Rendering struct {
 	// Object is empty if the content could not be encoded.
 	Object jsonvalue.Packed
+	Schema catalog.Entry
 	// HasExpressions is set if Object holds a Terraform expression.
 	HasExpressions bool
 	// Targets are the constructs that its references were linked to.
@@ -127,15 +128,14 @@ func (d *Draft) start(s *State, ignoreLinks bool) *Draft {
 	if !ignoreLinks && s.editsHeader {
 		d.encoder.Namespace = s.Header().Namespace
 	}
-	body, err := jsonvalue.Edit(func(out *jsonvalue.Packer) error { return s.Content.Write(&d.encoder, out) })
+	body, err := jsonvalue.Edit(func(out *jsonvalue.Packer) error { return s.Content.Write(&d.encoder, out, d.Schema.Root()) })
 	if err != nil {
 		d.failure = finding.List{EncodingFinding(err)}
 		return d
 	}
 	d.body = body
 	d.dropServerFields()
-	d.setIdentity(namePath, h.Name)
-	d.setIdentity(namespacePath, h.Namespace)
+	d.setIdentity(written, h)
 	for fill := range defaults.Covering(s.Node) {
 		fill(d)
 	}
@@ -151,21 +151,28 @@ var (
 
 func (d *Draft) dropServerFields() {
 	d.body.Delete(statusPath)
-	if d.body.Has(metadataPath) {
-		d.body.DeleteKeys(metadataPath, kube.ServerMetadata)
-	} else {
-		_ = d.body.Set(metadataPath, jsonvalue.EmptyObject) // The root takes any key.
-	}
+	d.body.DeleteKeys(metadataPath, kube.ServerMetadata)
 }
 
-// setIdentity sets a key of the metadata, or deletes it for "". A value that is no string stays, so that the gates
-// refuse it.
-func (d *Draft) setIdentity(path jsonvalue.Path, value string) {
-	switch written := d.body.Get(path); {
-	case !written.IsText() && !written.IsNull():
+// setIdentity gives the object its metadata, with the name and the namespace that it is to have.
+func (d *Draft) setIdentity(written, h Header) {
+	if h.Name == "" && !d.body.Has(metadataPath) {
+		_ = d.body.Set(metadataPath, jsonvalue.EmptyObject) // The root takes any key.
+	}
+	d.setName(namePath, written.Name, h.Name)
+	d.setName(namespacePath, written.Namespace, h.Namespace)
+}
+
+// setName changes a key of the metadata, or deletes it for "". A value that is no string stays, so that the gates refuse it.
+func (d *Draft) setName(path jsonvalue.Path, written, value string) {
+	if value != "" && (value == written || d.body.FillText(path, value)) {
+		return
+	}
+	switch held := d.body.Get(path); {
+	case !held.IsText() && !held.IsNull():
 	case value == "":
 		d.body.Delete(path)
-	case written.Text() != value:
+	default:
 		_ = d.body.SetText(path, value) // As for Set.
 	}
 }
@@ -194,9 +201,11 @@ func (d *Draft) finish(run *Run) Rendering {
 	body := d.body
 	d.body = nil
 	findings = append(findings, applyTo(body, s.edits, d.Schema.Root(), &d.encoder)...)
-	body.Delete(statusPath)
+	if s.hooks != nil || len(s.edits) > 0 {
+		body.Delete(statusPath)
+	}
 	if s.IsClusterScoped(d.Kind, d.Schema.Kind) {
 		body.Delete(namespacePath)
 	}
-	return Rendering{Object: body.Finish(), Targets: d.encoder.Targets, After: d.after, Findings: findings}
+	return Rendering{Object: body.Finish(), Schema: d.Schema, Targets: d.encoder.Targets, After: d.after, Findings: findings}
 }

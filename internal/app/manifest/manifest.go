@@ -16,13 +16,15 @@ import (
 	"github.com/purlin/purlin/internal/app/codec"
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
+	"github.com/purlin/purlin/internal/kinds/schema"
 	"github.com/purlin/purlin/internal/load/input"
 )
 
 // Content is a typed value or a map, which the user may change until synthesis.
 type Content interface {
 	Header() Header
-	Write(*codec.Encoder, *jsonvalue.Packer) error
+	// Write takes the schema of the kind that Header gives, or nil.
+	Write(*codec.Encoder, *jsonvalue.Packer, *schema.Node) error
 	SetLabel(key, value string)
 	SetAnnotation(key, value string)
 }

@@ -14,13 +14,17 @@ type anchor struct {
 // ToString is here because jsii takes only a struct that overrides something.
 func (a *anchor) ToString() *string { return a.Node().Path() }
 
-// anchors has the stand-in of each node that lies directly below a jsii-backed scope.
-var anchors Own[constructs.Node]
+// A node that lies directly below a jsii-backed scope has its stand-in in anchors, and that scope in foreignScopes.
+var (
+	anchors       Own[constructs.Node]
+	foreignScopes Own[constructs.IConstruct]
+)
 
 func (n *Node) anchorBelow(scope constructs.IConstruct) {
 	a := &anchor{native: n}
 	constructs.NewConstruct_Override(a, asConstruct(scope), &n.GivenID)
 	anchors.Add(n, a.Node())
+	foreignScopes.Add(n, scope)
 }
 
 func asConstruct(scope constructs.IConstruct) constructs.Construct {

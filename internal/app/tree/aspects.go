@@ -26,6 +26,7 @@ var aspects Inherited[*aspect]
 
 // AddAspect has synthesis call visit once for the node and each one below it.
 func (n *Node) AddAspect(visit func(constructs.IConstruct)) {
+	n.whole.hasAspects = true
 	aspects.Add(n, &aspect{visit: visit, site: Here(), visited: map[*Node]bool{}})
 }
 
@@ -64,6 +65,9 @@ func (n *Node) runUpkeep() bool {
 
 // visitDue returns the last aspect that it ran, or nil. It stops once the tree is past limit, unless that is negative.
 func (n *Node) visitDue(limit int) (last *aspect) {
+	if !n.whole.hasAspects {
+		return nil
+	}
 	var due []*aspect
 	for _, at := range slices.Collect(n.Walk()) {
 		due = slices.AppendSeq(due[:0], aspects.Covering(at))

@@ -55,6 +55,7 @@ type Inherited[T any] struct{ identity byte }
 
 // Add keeps a value on the node.
 func (k *Inherited[T]) Add(n *Node, value T) {
+	n.open()
 	n.bequest = append(n.bequest, attachment{&k.identity, value})
 	if len(n.bequest) == 1 {
 		for _, child := range n.children {

@@ -17,7 +17,7 @@ import (
 // panics where its name promises a result and there is none.
 
 // Id returns the id, which is unique within the scope.
-func (n *Node) Id() *string { return new(n.id) } //nolint:revive // The interface spells it so.
+func (n *Node) Id() *string { return new(n.id()) } //nolint:revive // The interface spells it so.
 
 // Path returns the ids from the root down, joined by slashes.
 func (n *Node) Path() *string { return new(n.PathText()) }
@@ -38,7 +38,7 @@ func (n *Node) Scope() constructs.IConstruct {
 	if n.parent != nil {
 		return n.parent.host
 	}
-	return n.scope
+	return foreignScopes.Get(n)
 }
 
 // Scopes returns the constructs from the root down to this one.
@@ -62,10 +62,11 @@ func (n *Node) Root() constructs.IConstruct {
 // of a JavaScript object: ids that are array indexes, rising, and then the rest.
 func (n *Node) Children() *[]constructs.IConstruct {
 	rank := func(child *Node) uint64 {
-		if child.id == "" || child.id[0] > '9' || child.id[0] == '0' && child.id != "0" {
+		id := child.GivenID
+		if id == "" || id[0] > '9' || id[0] == '0' && id != "0" {
 			return math.MaxUint32
 		}
-		if index, err := strconv.ParseUint(child.id, 10, 32); err == nil {
+		if index, err := strconv.ParseUint(id, 10, 32); err == nil {
 			return index
 		}
 		return math.MaxUint32
@@ -73,7 +74,7 @@ func (n *Node) Children() *[]constructs.IConstruct {
 	children, hosts := slices.Clone(n.children), make([]constructs.IConstruct, 0, len(n.children))
 	sort.SliceStable(children, func(i, j int) bool { return rank(children[i]) < rank(children[j]) })
 	for _, child := range children {
-		if n.byID[child.id] == child {
+		if n.byID[child.id()] == child {
 			hosts = append(hosts, child.host)
 		}
 	}

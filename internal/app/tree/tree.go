@@ -41,32 +41,48 @@ type Node struct {
 	// GivenID is the id before separators in it were replaced.
 	GivenID string
 
-	host, scope constructs.IConstruct
+	host constructs.IConstruct
 	// parent is nil at the root, and directly below a jsii-backed scope.
 	parent *Node
-	id     string
-	// children is in order of creation, and keeps those whose id was taken.
-	children []*Node
-	byID     map[string]*Node
-
-	whole *whole
+	whole  *whole
 	// heirOf is the nearest scope above that has a bequest.
 	heirOf *Node
-	// attachments concern the node alone, and those of bequest also everything below it.
-	attachments, bequest []attachment
+	// attachments concern the node alone.
+	attachments []attachment
+	// interior is that of all leaves until open is called.
+	*interior
 
 	// locked is set below a locked scope too.
 	locked, isRemoved bool
 	serial            int32
 }
 
+// interior is what only a scope needs. It lies apart since most nodes are leaves.
+type interior struct {
+	// children is in order of creation, and keeps those whose id was taken.
+	children []*Node
+	byID     map[string]*Node
+	// bequest holds the attachments that also concern everything below the node.
+	bequest []attachment
+}
+
+// leaf is never changed.
+var leaf interior
+
+// open gives the node an interior of its own, to change.
+func (n *Node) open() {
+	if n.interior == &leaf {
+		n.interior = &interior{byID: map[string]*Node{}}
+	}
+}
+
 // whole is what the native nodes of one tree share.
 type whole struct {
 	id uint64
 	// additions counts the constructs ever added.
-	additions int
-	upkeep    []func()
-	isRunaway bool
+	additions             int
+	upkeep                []func()
+	hasAspects, isRunaway bool
 	// shared holds the values of the PerTree keys, under sharing. Like a type of package unique, a sync.Map would be compiled
 	// into every package that sees a Node.
 	shared  []attachment
@@ -84,7 +100,7 @@ func NewRoot(host constructs.IConstruct) *Construct {
 }
 
 func newConstruct(site Site, host constructs.IConstruct) *Construct {
-	c := &Construct{node: Node{Site: site, host: host}}
+	c := &Construct{node: Node{Site: site, host: host, interior: &leaf}}
 	if host == nil {
 		c.node.host = c
 	}
@@ -103,7 +119,7 @@ func NewAt(site Site, host, scope constructs.IConstruct, id string) *Construct {
 	}
 	c := newConstruct(site, host)
 	n := &c.node
-	n.scope, n.GivenID, n.id = scope, id, sanitize(id)
+	n.GivenID = id
 	if id == "" {
 		n.Fail(n.Site, finding.InvalidTree, "a construct's id must not be empty; give it one that is unique in its scope")
 	}
@@ -115,6 +131,8 @@ func NewAt(site Site, host, scope constructs.IConstruct, id string) *Construct {
 	}
 	return c
 }
+
+func (n *Node) id() string { return sanitize(n.GivenID) }
 
 func sanitize(id string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(id, "/", "--"), "\n", "--")
@@ -128,16 +146,15 @@ func (n *Node) adopt(child *Node) {
 	if n.locked {
 		child.Fail(child.Site, finding.InvalidTree, "its scope is locked, and takes no more constructs; add this one before the call of Lock")
 	}
+	n.open()
 	n.children = append(n.children, child)
-	if first := n.byID[child.id]; first != nil {
+	id := child.id()
+	if first := n.byID[id]; first != nil {
 		child.Fail(child.Site, finding.DuplicateID, "the id %q is already taken in this scope, at %s; give one of them another%s",
-			child.id, first.UserSite(), howToShareName(first, child))
+			id, first.UserSite(), howToShareName(first, child))
 		return
 	}
-	if n.byID == nil {
-		n.byID = map[string]*Node{}
-	}
-	n.byID[child.id] = child
+	n.byID[id] = child
 }
 
 func (n *Node) isManifest() bool {
@@ -202,7 +219,7 @@ func (n *Node) PathText() string {
 	var ids []string
 	for at := range n.Upward() {
 		if at.parent != nil {
-			ids = append(ids, at.id)
+			ids = append(ids, at.id())
 		} else if anchor := anchors.Get(at); anchor != nil {
 			ids = append(ids, *anchor.Path())
 		}
@@ -257,8 +274,8 @@ func (n *Node) IsInTree() bool {
 
 // Remove takes the node out of its scope.
 func (n *Node) Remove() {
-	if n.parent.byID[n.id] == n {
-		delete(n.parent.byID, n.id)
+	if n.parent.byID[n.id()] == n {
+		delete(n.parent.byID, n.id())
 	}
 	// A new slice, since a walk may be in progress.
 	n.parent.children = slices.DeleteFunc(slices.Clone(n.parent.children), func(other *Node) bool { return other == n })
@@ -268,7 +285,6 @@ func (n *Node) Remove() {
 // MoveTo makes the node the last child of a scope in the same tree.
 func (n *Node) MoveTo(scope *Node) {
 	n.Remove()
-	n.scope = scope.host
 	scope.adopt(n)
 }
 

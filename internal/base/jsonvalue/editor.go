@@ -160,13 +160,13 @@ func (e *Editor) SetText(path Path, text string) error {
 	return e.set(path, func(p *Packer) { p.Text(text) })
 }
 
-// FillText is SetText for a path that has no value yet, not even null.
-func (e *Editor) FillText(path Path, text string) error {
+// FillText is SetText for a path that has no value yet, not even null. It reports whether it set one.
+func (e *Editor) FillText(path Path, text string) bool {
 	at := e.locate(path)
 	if at.isFound && at.steps == len(path) && at.middle < at.end || !at.isFound && e.Get(path) != "" {
-		return nil
+		return false
 	}
-	return e.setAt(&at, path, func(p *Packer) { p.Text(text) })
+	return e.setAt(&at, path, func(p *Packer) { p.Text(text) }) == nil
 }
 
 func (e *Editor) set(path Path, write func(*Packer)) error {

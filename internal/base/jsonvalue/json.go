@@ -96,7 +96,8 @@ func AppendIndent(out []byte, depth int) []byte {
 	for ; 2*depth > len(spaces); depth -= len(spaces) / 2 {
 		out = append(out, spaces...)
 	}
-	return append(out, spaces[:2*max(0, depth)]...)
+	// Go copies a constant without a call.
+	return append(out, spaces...)[:len(out)+2*max(0, depth)]
 }
 
 // Close ends an object or list of count members.

@@ -117,9 +117,7 @@ func TestAnEditorDoesWhatTheSameCallsDoToMaps(t *testing.T) {
 				jsonvalue.Delete(plain, slices.Clip(path).Key("a"))
 				jsonvalue.Delete(plain, slices.Clip(path).Key("kind"))
 			case 3:
-				if got = editor.FillText(path, "filled"); !found {
-					want = jsonvalue.Set(plain, path, "filled")
-				}
+				got, want = editor.FillText(path, "filled"), !found && jsonvalue.Set(plain, path, "filled") == nil
 			default:
 				got, want = editor.Set(path, jsonvalue.Pack(value)), jsonvalue.Set(plain, path, value)
 			}

@@ -7,11 +7,12 @@ import (
 	"sync/atomic"
 )
 
-// piecesPerWrite makes a write of some 100 kB, for pieces the size of an object.
-const piecesPerWrite = 200
+// piecesPerWrite makes a write of some 100 kB, for pieces the size of an object. A buffer starts with room for a large one,
+// since room that stays unused costs no memory.
+const piecesPerWrite, bufferSize = 200, 256 << 10
 
 // buffers serves one stream after another, as for an app of many stacks.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, bufferSize)) }}
 
 // Stream writes n pieces in order, each as add appends it to a buffer. It makes them on all cores, and never holds more
 // than a few hundred on each.

@@ -27,6 +27,7 @@ func Sort[T any](edges [][]Edge[T]) (order []int, cycles []Cycle[T]) {
 	const done = -1
 	// place is 0 for a new vertex, and its depth for one on the current path.
 	place, reported := make([]int, len(edges)), map[int]bool{}
+	order = slices.Grow(order, len(edges))
 	var path []int
 	var taken []Edge[T]
 	var visit func(int)

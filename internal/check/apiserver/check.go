@@ -21,6 +21,9 @@ func (c *checker) check(n *schema.Node, value jsonvalue.Packed, path jsonvalue.P
 	if c.watch != nil && !value.IsNull() {
 		c.watch(c.object, n, value, path)
 	}
+	if value.IsText() && n.Summary().TakesAnyText {
+		return
+	}
 	if text := value.Text(); tftoken.In(text) {
 		// Text around an expression can still make a number or a boolean, but nothing larger.
 		if _, whole := tftoken.Whole(text); whole || n.Type != schema.Object && n.Type != schema.Array {

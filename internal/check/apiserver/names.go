@@ -49,6 +49,9 @@ func faultsAsLetterLabel(name string) []string {
 	if name != "" && name[0] < 'a' {
 		return []string{"does not start with a letter"}
 	}
+	if isSimple(name) {
+		return nil
+	}
 	return content.IsDNS1123Label(name)
 }
 

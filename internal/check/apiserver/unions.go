@@ -44,9 +44,8 @@ func (c *checker) failUnion(path jsonvalue.Path, explain func() string) {
 }
 
 func (c *checker) passes(branch *schema.Node, value jsonvalue.Packed, path jsonvalue.Path) bool {
-	// Most branches are told apart by the fields that they require.
-	if value.IsObject() && slices.ContainsFunc(branch.Required, func(name string) bool { return value.Field(name) == "" }) {
-		return false
+	if value.IsObject() && branch.Summary().OnlyRequires {
+		return hasKeysOf(branch, value)
 	}
 	before := *c
 	c.quiet = true
@@ -54,6 +53,17 @@ func (c *checker) passes(branch *schema.Node, value jsonvalue.Packed, path jsonv
 	passed := c.failures == before.failures
 	*c = before
 	return passed
+}
+
+// hasKeysOf is passes for a branch that only requires.
+func hasKeysOf(branch *schema.Node, object jsonvalue.Packed) bool {
+	for _, name := range branch.Required {
+		if object.Field(name) == "" {
+			return false
+		}
+	}
+	fits := func(inner *schema.Node) bool { return hasKeysOf(inner, object) }
+	return (len(branch.AnyOf) == 0 || slices.ContainsFunc(branch.AnyOf, fits)) && (branch.Not == nil || !fits(branch.Not))
 }
 
 func (c *checker) countPassing(branches []*schema.Node, value jsonvalue.Packed, path jsonvalue.Path) int {

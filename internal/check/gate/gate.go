@@ -53,9 +53,15 @@ type Reference struct {
 
 // NewObject prepares an object for the gates. origin may be nil.
 func NewObject(object jsonvalue.Packed, entry catalog.Entry, origin Origin) *Object {
-	o := &Object{ID: kube.IdentityOfPacked(object), Schema: entry, Origin: origin}
-	o.Cursor = cursor.New(object, entry.Root(), &o.Findings)
+	o := new(Object)
+	o.Start(object, entry, origin)
 	return o
+}
+
+// Start is NewObject for one that is part of a larger struct. It must not be copied afterwards.
+func (o *Object) Start(object jsonvalue.Packed, entry catalog.Entry, origin Origin) {
+	o.ID, o.Schema, o.Origin = kube.IdentityOfPacked(object), entry, origin
+	o.Cursor = cursor.New(object, entry.Root(), &o.Findings)
 }
 
 // Accepts reports whether the user has acknowledged a finding about the object.

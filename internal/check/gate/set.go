@@ -57,13 +57,18 @@ func NewSet(objects []*Object, among string) *Set {
 		Among: among, kinds: map[kube.GroupKind]*ofKind{}, repeats: map[kube.Identity][]*Object{},
 		inUnit: map[placed]*Object{}, names: map[kube.GroupKind][]string{}, namespaces: map[kube.Identity]string{},
 	}
-	for _, o := range objects {
-		kind := s.kinds[o.ID.GroupKind]
+	for len(objects) > 0 {
+		// Objects of one kind often come together.
+		id, end := objects[0].ID.GroupKind, 1
+		for end < len(objects) && objects[end].ID.GroupKind == id {
+			end++
+		}
+		kind := s.kinds[id]
 		if kind == nil {
 			kind = &ofKind{}
-			s.kinds[o.ID.GroupKind] = kind
+			s.kinds[id] = kind
 		}
-		kind.objects = append(kind.objects, o)
+		kind.objects, objects = append(kind.objects, objects[:end]...), objects[end:]
 	}
 	for _, kind := range s.kinds {
 		kind.first = make(map[[2]string]*Object, len(kind.objects))

@@ -240,6 +240,10 @@ type Summary struct {
 	Notable bool
 	// Dynamic is set for values that have no fixed shape.
 	Dynamic bool
+	// TakesAnyText is set for a string without constraints, which most values are.
+	TakesAnyText bool
+	// OnlyRequires is set for a union's branch that says only which keys an object must have or lack, as most do.
+	OnlyRequires bool
 	// Defaulted lists the node's own properties that have a default.
 	Defaulted []*Node
 }
@@ -340,6 +344,7 @@ func (n *Node) Seal() {
 	}
 	if n.definition != nil {
 		n.adoptDefinition()
+		n.sealConstraints()
 		return
 	}
 	if len(n.Properties) > 1 {
@@ -363,7 +368,17 @@ func (n *Node) Seal() {
 			n.summary.Dynamic = n.summary.Dynamic || child.summary.Dynamic
 		}
 	}
-	for _, branch := range appendPresent(slices.Concat(n.OneOf, n.AnyOf, n.AllOf), n.Not) {
+	n.sealConstraints()
+}
+
+func (n *Node) sealConstraints() {
+	branches := appendPresent(slices.Concat(n.OneOf, n.AnyOf, n.AllOf), n.Not)
+	isOpen := len(n.Enum) == 0 && n.Format == "" && n.Pattern == "" && n.MinLength == nil && n.MaxLength == nil &&
+		n.Minimum == nil && n.Maximum == nil && n.MinProperties == nil && n.MaxProperties == nil
+	n.summary.TakesAnyText = isOpen && n.Type == String && len(branches) == 0
+	n.summary.OnlyRequires = isOpen && n.Type == Any && len(n.OneOf)+len(n.AllOf)+len(n.Properties) == 0 && n.Values == nil && !n.Embedded
+	for _, branch := range branches {
 		branch.Seal()
+		n.summary.OnlyRequires = n.summary.OnlyRequires && branch.summary.OnlyRequires
 	}
 }

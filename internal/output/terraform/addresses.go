@@ -80,11 +80,11 @@ func (p *planner) formerName(item *pipeline.Item) string {
 	if p.settings.CDKTFAddresses {
 		return p.cdktfName(item)
 	}
-	name := strings.ToLower(item.ID.Kind) + "_"
-	if item.ID.Namespace != "" {
-		name += item.ID.Namespace + "_"
+	kind := strings.ToLower(item.ID.Kind)
+	if item.ID.Namespace == "" {
+		return tfmodel.Clean(kind+"_"+item.ID.Name, '_')
 	}
-	return tfmodel.Clean(name+item.ID.Name, '_')
+	return tfmodel.Clean(kind+"_"+item.ID.Namespace+"_"+item.ID.Name, '_')
 }
 
 func (p *planner) cdktfName(item *pipeline.Item) string {

@@ -6,7 +6,6 @@ package terraform
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -156,8 +155,14 @@ func arrange(blocks []tfmodel.Block) []tfmodel.Block {
 	if len(locals.Arguments) > 0 {
 		blocks = append(blocks, locals)
 	}
-	sort.Slice(blocks, func(i, j int) bool { return compareBlocks(&blocks[i], &blocks[j]) < 0 })
-	return blocks
+	type keyed struct {
+		key   string
+		block *tfmodel.Block
+	}
+	all := make([]keyed, len(blocks))
+	parallel.Each(len(blocks), func(i int) { all[i] = keyed{sortKey(&blocks[i]), &blocks[i]} })
+	slices.SortFunc(all, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+	return parallel.Map(all, func(k keyed) tfmodel.Block { return *k.block })
 }
 
 func (p *planner) terraformBlock() tfmodel.Block {
@@ -240,15 +245,15 @@ func (p *planner) dataSource(item *pipeline.Item) tfmodel.Block {
 	}, "data")
 }
 
-func compareBlocks(a, b *tfmodel.Block) int {
-	if a.Type != b.Type {
-		return tfmodel.Rank(a.Type) - tfmodel.Rank(b.Type)
+// sortKey orders blocks by type, then by labels, and last by the arguments that tell apart those with none.
+func sortKey(b *tfmodel.Block) string {
+	var buffer [128]byte
+	key := append(buffer[:0], byte(1+tfmodel.Rank(b.Type)))
+	for _, label := range b.Labels {
+		key = append(append(key, label...), 0)
 	}
-	order := slices.CompareFunc(a.Labels, b.Labels, strings.Compare)
-	for _, name := range []string{"alias", "to", "from"} {
-		if order == 0 {
-			order = strings.Compare(jsonvalue.At[string](a.Arguments, name), jsonvalue.At[string](b.Arguments, name))
-		}
+	for _, name := range [...]string{"alias", "to", "from"} {
+		key = append(append(key, 0), jsonvalue.At[string](b.Arguments[name])...)
 	}
-	return order
+	return string(key)
 }

@@ -16,14 +16,12 @@ func (o *orderer) linkObject(item *Item) {
 	if definition, found := o.definitions[item.ID.GroupKind]; found {
 		o.linkIdentity(item, definition, ByDefinition)
 	}
-	for _, r := range item.judged.References {
+	for _, r := range item.References {
 		o.linkIdentity(item, r.Target, ByReference)
 	}
-	o.linkTargets(item)
-	for _, n := range item.precursors {
-		if to := o.ItemOf(n); to != nil && to != item {
-			o.link(item, to, cause{reason: ByReference})
-		}
+	if item.uses != nil {
+		o.linkTargets(item)
+		o.linkPrecursors(item)
 	}
 	if item.State.FollowsLinks {
 		for _, needed := range item.Needs() {
@@ -33,22 +31,29 @@ func (o *orderer) linkObject(item *Item) {
 }
 
 func (o *orderer) linkIdentity(item *Item, target kube.Identity, reason Reason) {
-	if to, _ := o.objects.Find(item.judged, target); to != nil {
+	if to, _ := o.objects.Find(&item.Object.Object, target); to != nil {
 		o.link(item, to.Origin.(*Item), cause{reason: reason})
+	}
+}
+
+func (o *orderer) linkPrecursors(item *Item) {
+	for _, n := range item.uses.precursors {
+		if to := o.ItemOf(n); to != nil && to != item {
+			o.link(item, to, cause{reason: ByReference})
+		}
 	}
 }
 
 // linkTargets follows the links made by Ref. Only the link says what is meant in a field that no schema describes, or by
 // a name that several stacks have.
 func (o *orderer) linkTargets(item *Item) {
-	references := item.judged.References
 	var undescribed map[string]bool
-	for _, target := range item.targets {
+	for _, target := range item.uses.targets {
 		to := o.ItemOf(tree.Of(target.(constructs.IConstruct)))
 		if to == nil {
 			continue
 		}
-		if len(references) > 0 && to.Stack == item.Stack {
+		if len(item.References) > 0 && to.Stack == item.Stack {
 			// The reference has its edge already, or an override has since replaced it.
 			if undescribed == nil {
 				undescribed = undescribedNames(item)

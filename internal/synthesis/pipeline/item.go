@@ -11,8 +11,6 @@ import (
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/check/gate"
-	"github.com/purlin/purlin/internal/kinds/catalog"
-	"github.com/purlin/purlin/internal/kinds/kube"
 )
 
 // Element is a member of a stack that is not a Kubernetes object, and that only some format writes. The pipeline orders it.
@@ -41,20 +39,30 @@ type Item struct {
 	Element Element
 	State   *manifest.State
 
-	// Packed is the finished object. It is empty for an Element, and for a manifest that could not be encoded.
+	// Object is blank for an Element, and for a manifest that could not be encoded.
+	*Object
+
+	index int
+	after []link
+}
+
+// Object is a manifest as it is to be written.
+type Object struct {
+	gate.Object
 	Packed jsonvalue.Packed
-	ID     kube.Identity
-	Schema catalog.Entry
+	// uses is nil for most.
+	uses *uses
 	// HasTokens is set if the object holds an expression.
 	HasTokens bool
+}
 
-	index  int
-	judged *gate.Object
-	// targets are the constructs that its references were linked to, and precursors those that its defaults put first.
+// blank is never changed.
+var blank Object
+
+// uses holds the constructs that an object's references were linked to, and the precursors that its defaults put first.
+type uses struct {
 	targets    []reference.Target
 	precursors []*tree.Node
-	after      []link
-	readBy     []string
 }
 
 // Reason is why one item comes after another.
@@ -108,10 +116,8 @@ func (item *Item) Precursors() iter.Seq2[[]*Item, Reason] {
 
 // Needs returns what the rules between objects found the item to rely on, whether or not that orders it.
 func (item *Item) Needs() (needed []*Item) {
-	if item.judged != nil {
-		for _, o := range item.judged.Needs {
-			needed = append(needed, o.Origin.(*Item))
-		}
+	for _, o := range item.Object.Needs {
+		needed = append(needed, o.Origin.(*Item))
 	}
 	return needed
 }
@@ -171,7 +177,7 @@ func (item *Item) HowToAcceptValue(f finding.Finding) string {
 // trace puts a finding in the terms of a component's caller, if it is about a value that the caller gave.
 func (item *Item) trace(f finding.Finding) report {
 	if item.IsObject() {
-		if component, traced := item.Stack.run.Trace(item.State, item.Packed, f); component != nil {
+		if component, traced := item.Stack.app.Run.Trace(item.State, item.Packed, f); component != nil {
 			return report{component, traced}
 		}
 	}

@@ -2,12 +2,14 @@ package pipeline
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"strings"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/toposort"
+	"github.com/purlin/purlin/internal/check/gate"
 	"github.com/purlin/purlin/internal/kinds/kube"
 )
 
@@ -32,6 +34,7 @@ type edge = toposort.Edge[cause]
 // orderer builds two graphs: of the items within each stack, and of the stacks.
 type orderer struct {
 	*App
+	objects *gate.Set
 	// itemEdges has a vertex for each item, and after those one for each of groups.
 	itemEdges, stackEdges [][]edge
 	groups                [][]*Item
@@ -40,14 +43,14 @@ type orderer struct {
 	definitions           map[kube.GroupKind]kube.Identity
 }
 
-func (a *App) order() {
+func (a *App) order(objects *gate.Set) {
 	o := &orderer{
-		App: a, itemEdges: make([][]edge, len(a.items)), stackEdges: make([][]edge, len(a.Stacks)),
+		App: a, objects: objects, itemEdges: make([][]edge, len(a.items)), stackEdges: make([][]edge, len(a.Stacks)),
 		hasStackEdge: map[[3]int]bool{}, scopes: map[*tree.Node]*scope{}, definitions: map[kube.GroupKind]kube.Identity{},
 	}
-	for _, item := range a.items {
-		if item.ID.GroupKind == kube.CRD && item.ID.Name != "" {
-			o.definitions[kube.Defines(item.Body())] = item.ID
+	for _, definition := range objects.OfKind(kube.CRD) {
+		if definition.ID.Name != "" {
+			o.definitions[kube.Defines(definition.Value().Object())] = definition.ID
 		}
 	}
 	for _, top := range a.Tops {
@@ -102,6 +105,9 @@ func (o *orderer) sortItems() {
 			x, y := o.itemsAt(edges[i].To), o.itemsAt(edges[j].To)
 			return cmp.Or(x[0].index-y[0].index, len(y)-len(x)) < 0
 		})
+	}
+	for _, stack := range o.Stacks {
+		stack.Items = slices.Grow(stack.Items, stack.size)
 	}
 	order, cycles := toposort.Sort(o.itemEdges)
 	for _, i := range order {

@@ -16,7 +16,6 @@ import (
 	"github.com/purlin/purlin/internal/app/manifest"
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/tftoken"
-	"github.com/purlin/purlin/internal/check/gate"
 	"github.com/purlin/purlin/internal/kinds/catalog"
 )
 
@@ -37,8 +36,9 @@ type App struct {
 	spans     map[uint64][]span
 	collected int
 	reports   []report
-	objects   *gate.Set
-	byPath    func() map[string]*Item
+	// readBy has, for an item, the source of each expression of another stack that reads it.
+	readBy map[*Item][]string
+	byPath func() map[string]*Item
 }
 
 // span is where a node lies in the tree.
@@ -57,10 +57,11 @@ type Stack struct {
 	// After lists the stacks to apply first.
 	After []*Stack
 
-	index int
+	// size counts the items, which are listed only once they are ordered.
+	index, size int
 	// unit tells the stack from others, even from one that wrongly has its name.
 	unit string
-	run  *manifest.Run
+	app  *App
 }
 
 // Objects returns the items that are Kubernetes objects.
@@ -70,7 +71,7 @@ func (s *Stack) Objects() []*Item {
 
 // Build synthesizes the whole tree that scope belongs to.
 func Build(scope constructs.IConstruct) *App {
-	app := &App{Tops: tree.Tops(scope.Node().Root()), spans: map[uint64][]span{}}
+	app := &App{Tops: tree.Tops(scope.Node().Root()), spans: map[uint64][]span{}, readBy: map[*Item][]string{}}
 	app.Run, app.byPath = manifest.NewRun(app.Tops...), sync.OnceValue(app.indexPaths)
 	// The user's hooks need not be safe for concurrent use, so syntheses of one tree take turns.
 	for _, top := range app.Tops {
@@ -83,19 +84,19 @@ func Build(scope constructs.IConstruct) *App {
 			app.Stacks, app.spans = nil, nil
 			return app
 		}
-		app.spans[top.TreeID()] = make([]span, top.TreeSize())
+		app.spans[top.TreeID()], app.items = make([]span, top.TreeSize()), slices.Grow(app.items, top.TreeSize())
 		app.collect(top, nil)
 	}
 	app.checkStackNames()
-	app.render()
+	objects := app.render()
 	app.runUsersChecks()
-	app.order()
+	app.order(objects)
 	return app
 }
 
 func (a *App) collect(n *tree.Node, stack *Stack) {
 	if declared := manifest.Stacks.On(n); declared != nil {
-		stack = &Stack{Name: declared.Name, Node: n, index: len(a.Stacks), unit: strconv.Itoa(len(a.Stacks)), run: a.Run}
+		stack = &Stack{Name: declared.Name, Node: n, index: len(a.Stacks), unit: strconv.Itoa(len(a.Stacks)), app: a}
 		a.Stacks = append(a.Stacks, stack)
 	}
 	a.collected++
@@ -107,7 +108,8 @@ func (a *App) collect(n *tree.Node, stack *Stack) {
 	case stack == nil:
 		a.Report(n, finding.Errorf(finding.InvalidTree, "", "is in no stack; add it to one from constructs.NewStack"))
 	default:
-		a.items = append(a.items, &Item{Node: n, Stack: stack, State: state, Element: element, index: len(a.items)})
+		stack.size++
+		a.items = append(a.items, &Item{Node: n, Stack: stack, State: state, Element: element, Object: &blank, index: len(a.items)})
 	}
 	for _, child := range n.Created() {
 		a.collect(child, stack)

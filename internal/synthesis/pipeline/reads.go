@@ -33,15 +33,14 @@ func (a *App) EachExpression(text string, visit func(source string)) {
 }
 
 // ReadBy returns the source of each expression of another stack that reads the item.
-func (item *Item) ReadBy() []string { return item.readBy }
+func (item *Item) ReadBy() []string { return item.Stack.app.readBy[item] }
 
 // linkExpressions adds an edge to whatever an item's expressions read, so that no other edge closes a cycle with them.
 func (o *orderer) linkExpressions(item *Item) {
-	note := func(text string) { o.linkText(item, text, true) }
 	if item.Element != nil {
-		item.Element.EachText(note)
+		item.Element.EachText(func(text string) { o.linkText(item, text, true) })
 	} else if item.HasTokens {
-		jsonvalue.EachText(item.Body(), jsonvalue.NewPath(), func(_ jsonvalue.Path, text string) { note(text) })
+		jsonvalue.EachText(item.Body(), jsonvalue.NewPath(), func(_ jsonvalue.Path, text string) { o.linkText(item, text, true) })
 	}
 	lifecycle := &item.Options().Lifecycle
 	conditions := slices.Concat(lifecycle.Preconditions, lifecycle.Postconditions)
@@ -51,7 +50,7 @@ func (o *orderer) linkExpressions(item *Item) {
 	}
 	for _, expression := range expressions {
 		if !tree.IsNil(expression) {
-			note(expression.String())
+			o.linkText(item, expression.String(), true)
 		}
 	}
 	// These texts order only the stacks, since the order within a stack is in users' stored output.
@@ -93,7 +92,7 @@ func (o *orderer) linkSource(item *Item, source string, withinStack bool) {
 		switch to := o.ItemAt(symbol); {
 		case to == nil:
 		case to.Stack != item.Stack:
-			to.readBy = append(to.readBy, source)
+			o.readBy[to] = append(o.readBy[to], source)
 			detail := item.Node.PathText() + " reads " + tftoken.Display(tftoken.New(source))
 			o.link(item, to, cause{reason: ByExpression, site: &item.Node.Site, detail: detail})
 		case withinStack && (to != item || item.Element == nil || !item.Element.MayReadItself()):

@@ -18,7 +18,7 @@ var judge = check.Judge{
 }
 
 // render makes every object, and puts it through the gates: by itself, and then with the others.
-func (a *App) render() {
+func (a *App) render() *gate.Set {
 	manifests := make([]*manifest.State, 0, len(a.items))
 	for _, item := range a.items {
 		if item.State != nil {
@@ -33,14 +33,15 @@ func (a *App) render() {
 	a.Run.Finish()
 	objects := make([]*gate.Object, 0, len(manifests))
 	for _, item := range a.items {
-		if item.judged != nil {
-			objects = append(objects, item.judged)
+		if item.IsObject() {
+			objects = append(objects, &item.Object.Object)
 		}
 	}
-	a.objects = judge.Together(objects)
+	set := judge.Together(objects)
 	for _, o := range objects {
 		a.Report(o.Origin.(*Item).Node, o.Findings...)
 	}
+	return set
 }
 
 // runUsersChecks calls the checks from constructs.AddCheck, one at a time.
@@ -60,15 +61,16 @@ func (item *Item) render(run *manifest.Run) finding.List {
 	if rendering.Object == "" {
 		return rendering.Findings
 	}
-	item.Packed, item.HasTokens = rendering.Object, rendering.HasExpressions
-	item.Schema = item.State.SchemaAs(item.APIVersion(), item.Packed.Field("kind").Text())
-	judged := gate.NewObject(item.Packed, item.Schema, item)
-	item.ID, item.targets, item.precursors = judged.ID, rendering.Targets, rendering.After
-	judge.Create(judged)
-	item.judged = judged
-	for i, f := range judged.Findings {
+	o := &Object{Packed: rendering.Object, HasTokens: rendering.HasExpressions}
+	if len(rendering.Targets)+len(rendering.After) > 0 {
+		o.uses = &uses{rendering.Targets, rendering.After}
+	}
+	o.Start(o.Packed, rendering.Schema, item)
+	item.Object = o
+	judge.Create(&o.Object)
+	for i, f := range o.Findings {
 		if f.Code == finding.Required {
-			judged.Findings[i].Message += item.requiredHint(f.Field)
+			o.Findings[i].Message += item.requiredHint(f.Field)
 		}
 	}
 	return rendering.Findings

@@ -83,13 +83,29 @@ func escapeQuoted(text string) string {
 
 // IsIdentifier reports whether name may stand unquoted. It keeps to ASCII.
 func IsIdentifier(name string) bool {
-	return name != "" && name[0] != '-' && (name[0] < '0' || name[0] > '9') && Clean(name, -1) == name
+	return name != "" && name[0] != '-' && (name[0] < '0' || name[0] > '9') && isClean(name)
+}
+
+func fitsIdentifier(r rune) bool {
+	return r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_' || r == '-' || r >= 'A' && r <= 'Z'
+}
+
+func isClean(name string) bool {
+	for _, r := range name {
+		if !fitsIdentifier(r) {
+			return false
+		}
+	}
+	return true
 }
 
 // Clean swaps what an identifier cannot hold for replacement, or with -1 removes it.
 func Clean(name string, replacement rune) string {
+	if isClean(name) {
+		return name
+	}
 	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_' || r == '-' || r >= 'A' && r <= 'Z' {
+		if fitsIdentifier(r) {
 			return r
 		}
 		return replacement
