@@ -22,7 +22,8 @@ func AddAspect[T any](scope IConstruct, visit func(T)) {
 			"this aspect never runs, since no construct is a %s; %s", t, constructTypeFor(t))))
 		return
 	}
-	tree.Native(scope).AddAspect(func(c IConstruct) {
+	node := tree.Native(scope)
+	node.AddAspect(node.HereFor(visit), func(c IConstruct) {
 		if found, ok := c.(T); ok {
 			visit(found)
 		}

@@ -53,13 +53,15 @@ func (d *Draft) Fill(path string, value any) { d.call.Set(path, value, true) }
 // after all aspects and defaults and before m's overrides. The hooks of one manifest run in the order added, and may also
 // run for a getter such as Labels, so they must not change the tree. Hooks that read each other's objects are an error.
 func Derive(m Manifest, derive func(*Draft)) {
-	manifest.Of(tree.Native(m)).Derive(func(call *manifest.Reading) { derive(&Draft{call}) })
+	node := tree.Native(m)
+	manifest.Of(node).Derive(node.HereFor(derive), func(call *manifest.Reading) { derive(&Draft{call}) })
 }
 
 // Late returns text that stands for what resolve gives at synthesis. It goes into any string of scope's app, in every
 // format. It may be joined to other text, by + or Sprintf's %s, but not otherwise changed or compared.
 func Late(scope IConstruct, resolve func(Reader) string) string {
-	return manifest.Late(tree.Native(scope), func(call *manifest.Reading) string { return resolve(&Draft{call}) })
+	node := tree.Native(scope)
+	return manifest.Late(node, node.HereFor(resolve), func(call *manifest.Reading) string { return resolve(&Draft{call}) })
 }
 
 // Read returns a field of m as it will be written, with defaults, derived values and overrides. An empty path gives the
@@ -71,7 +73,7 @@ func Read[T any](r Reader, m Manifest, path string) (value T) {
 		call.Fail(finding.InvalidValue, "cannot read %s of a nil manifest; make that one before synthesis, or test it for nil", path)
 		return value
 	}
-	if err := codec.DecodeAny(call.Read(m.state(), path), &value, true); err != nil {
+	if err := codec.DecodePacked(call.Read(m.state(), path), &value); err != nil {
 		call.Fail(finding.InvalidValue, "cannot read %s of %s: %v", path, *m.Node().Path(), err)
 	}
 	return value

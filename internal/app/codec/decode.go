@@ -39,6 +39,38 @@ func DecodeAny(value, into any, lenient bool) error {
 	return nil
 }
 
+// DecodePacked is the lenient DecodeAny of a packed value. A name or some labels, which most hooks read, need no reflection.
+func DecodePacked(value jsonvalue.Packed, into any) error {
+	switch target := into.(type) {
+	case *string:
+		if value.IsText() {
+			*target = value.Text()
+			return nil
+		}
+	case *map[string]string:
+		if texts := textsOf(value); texts != nil {
+			*target = texts
+			return nil
+		}
+	}
+	return DecodeAny(value.Unpack(), into, true)
+}
+
+// textsOf returns nil for all but an object of strings.
+func textsOf(object jsonvalue.Packed) map[string]string {
+	if !object.IsObject() {
+		return nil
+	}
+	texts := make(map[string]string, object.Len())
+	for key, value := range object.Entries() {
+		if !value.IsText() {
+			return nil
+		}
+		texts[key] = value.Text()
+	}
+	return texts
+}
+
 func decode(value any, into reflect.Value, lenient bool) error {
 	err := decodeValue(value, into, lenient)
 	if err != nil && tftoken.In(jsonvalue.At[string](value)) {

@@ -25,11 +25,11 @@ type hook struct {
 }
 
 // Derive has derive called at each rendering of the object, after the defaults and before the overrides.
-func (s *State) Derive(derive func(*Reading)) {
+func (s *State) Derive(site tree.Site, derive func(*Reading)) {
 	if s.hooks == nil {
 		s.hooks = &hooks{}
 	}
-	s.hooks.list = append(s.hooks.list, hook{derive, tree.Here()})
+	s.hooks.list = append(s.hooks.list, hook{derive, site})
 }
 
 // Run is one synthesis, or one call of a getter. It works out each object and each late string at most once.

@@ -32,7 +32,7 @@ type Draft struct {
 	// body is nil once the draft is finished, and for content that could not be encoded.
 	body *jsonvalue.Editor
 	// parked takes the place of body while the draft waits for its hooks.
-	parked  jsonvalue.Packed
+	parked  *jsonvalue.Paused
 	failure finding.List
 }
 
@@ -180,15 +180,15 @@ func (d *Draft) setName(path jsonvalue.Path, written, value string) {
 // park hands the editor on to the next draft, which spares that one the buffers.
 func (d *Draft) park() *Draft {
 	if d.body != nil {
-		d.parked, d.body = d.body.Finish(), nil
+		d.parked, d.body = d.body.Pause(), nil
 	}
 	return d
 }
 
 // finish applies the derive hooks and the overrides.
 func (d *Draft) finish(run *Run) Rendering {
-	if d.parked != "" {
-		d.parked, d.body = "", jsonvalue.EditPacked(d.parked)
+	if d.parked != nil {
+		d.parked, d.body = nil, d.parked.Resume()
 	}
 	if d.body == nil {
 		return Rendering{Findings: d.failure}

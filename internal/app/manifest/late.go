@@ -38,12 +38,12 @@ func (s *lateStrings) all() []*late {
 }
 
 // Late returns text that stands for what resolve gives at synthesis.
-func Late(scope *tree.Node, resolve func(*Reading) string) string {
+func Late(scope *tree.Node, site tree.Site, resolve func(*Reading) string) string {
 	s := lates.Get(scope)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	token := tftoken.New(tftoken.Symbol{Tree: scope.TreeID(), Path: scope.PathText(), Late: len(s.list) + 1}.String())
-	s.list = append(s.list, &late{resolve: resolve, site: tree.Here(), token: token})
+	s.list = append(s.list, &late{resolve: resolve, site: site, token: token})
 	return token
 }
 

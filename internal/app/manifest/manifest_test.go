@@ -5,7 +5,6 @@ import (
 
 	"github.com/purlin/purlin/internal/app/manifest"
 	"github.com/purlin/purlin/internal/app/tree"
-	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/dev/testenv"
 	"github.com/purlin/purlin/internal/dev/testenv/fixture"
 )
@@ -14,11 +13,11 @@ func TestThePhasesRunInOrderOnACopy(t *testing.T) {
 	stack := fixture.Stack()
 	m := fixture.ConfigMap(stack, "m")
 	state := manifest.Of(tree.Of(m))
-	m.Override("data.overridden", manifest.Late(state.Node, func(r *manifest.Reading) string {
-		return "late after " + jsonvalue.At[string](r.Read(state, "data.derived"))
+	m.Override("data.overridden", manifest.Late(state.Node, tree.Here(), func(r *manifest.Reading) string {
+		return "late after " + r.Read(state, "data.derived").Text()
 	}))
-	state.Derive(func(r *manifest.Reading) {
-		r.Set("data.derived", "hook after "+jsonvalue.At[string](r.Read(state, "metadata.labels.a")), false)
+	state.Derive(tree.Here(), func(r *manifest.Reading) {
+		r.Set("data.derived", "hook after "+r.Read(state, "metadata.labels.a").Text(), false)
 		r.Set("data.overridden", "hook", false)
 	})
 	manifest.AddDefault(tree.Of(stack), func(d *manifest.Draft) { d.Fill("labels", "a", "default") })
@@ -30,11 +29,11 @@ func TestThePhasesRunInOrderOnACopy(t *testing.T) {
 func TestARunCallsEachHookOnce(t *testing.T) {
 	stack, calls := fixture.Stack(), 0
 	source := manifest.Of(tree.Of(fixture.ConfigMap(stack, "source")))
-	source.Derive(func(*manifest.Reading) { calls++ })
+	source.Derive(tree.Here(), func(*manifest.Reading) { calls++ })
 	all := []*manifest.State{source}
 	for _, id := range []string{"a", "b"} {
 		reader := manifest.Of(tree.Of(fixture.ConfigMap(stack, id)))
-		reader.Derive(func(r *manifest.Reading) { r.Read(source, "") })
+		reader.Derive(tree.Here(), func(r *manifest.Reading) { r.Read(source, "") })
 		all = append(all, reader)
 	}
 	run := manifest.NewRun(source.Node)

@@ -33,9 +33,9 @@ func (r *Reading) Fail(code finding.Code, format string, args ...any) {
 	r.Report(f)
 }
 
-// Read returns a field of an object as it will be written, or nil. An empty path is the whole object. The object that is
+// Read returns a field of an object as it will be written, or "". An empty path is the whole object. The object that is
 // being derived is read as it stands.
-func (r *Reading) Read(s *State, text string) any {
+func (r *Reading) Read(s *State, text string) jsonvalue.Packed {
 	var object interface {
 		Get(jsonvalue.Path) jsonvalue.Packed
 	}
@@ -43,7 +43,7 @@ func (r *Reading) Read(s *State, text string) any {
 		object = r.draft.body
 	} else if err := r.run.ringThrough(step{state: s}); err != nil {
 		r.Fail(finding.Cycle, "%v", err)
-		return nil
+		return ""
 	} else {
 		object = &r.run.rendering(s).Object
 	}
@@ -52,13 +52,13 @@ func (r *Reading) Read(s *State, text string) any {
 		f := r.run.fieldOf(s.finalRoot(), text)
 		if f.unreadable != nil {
 			r.Fail(finding.InvalidValue, "cannot read %s: %v", s.Node.PathText(), f.unreadable)
-			return nil
+			return ""
 		}
 		path = f.path
 	}
 	value, findings := r.run.resolvePacked(object.Get(path))
 	r.reportHere(findings)
-	return value.Unpack()
+	return value
 }
 
 // Resolve returns a plain value with its late strings worked out.

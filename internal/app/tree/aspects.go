@@ -25,9 +25,9 @@ type aspect struct {
 var aspects Inherited[*aspect]
 
 // AddAspect has synthesis call visit once for the node and each one below it.
-func (n *Node) AddAspect(visit func(constructs.IConstruct)) {
+func (n *Node) AddAspect(site Site, visit func(constructs.IConstruct)) {
 	n.whole.hasAspects = true
-	aspects.Add(n, &aspect{visit: visit, site: Here(), visited: map[*Node]bool{}})
+	aspects.Add(n, &aspect{visit: visit, site: site, visited: map[*Node]bool{}})
 }
 
 // AddUpkeep has every synthesis call upkeep once the aspects are done, and again after any that its changes make due. It is

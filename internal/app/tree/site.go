@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -35,6 +36,16 @@ func Here() Site {
 		stacks.seen[stack] = shared
 	}
 	return Site{shared}
+}
+
+// HereFor is Here for a call that attaches a function to a node. A pattern attaches many, and its own take the node's site,
+// which spares a walk of the stack for each.
+func (n *Node) HereFor(function any) Site {
+	if name := runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name(); strings.HasPrefix(name, module+"constructs/patterns/") &&
+		!strings.Contains(name, "_test.") {
+		return n.Site
+	}
+	return Here()
 }
 
 // stacks holds each call stack once. Package unique would do, but its generic code would then be compiled into every

@@ -216,7 +216,7 @@ func (n *Node) Parent() *Node { return n.parent }
 
 // PathText is Path as a plain string.
 func (n *Node) PathText() string {
-	var ids []string
+	ids := make([]string, 0, 8)
 	for at := range n.Upward() {
 		if at.parent != nil {
 			ids = append(ids, at.id())

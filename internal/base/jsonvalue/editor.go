@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+	"unsafe"
 )
 
 // Editor is an object that is being changed. It splices the usual few changes into the packed bytes, and unpacks the
@@ -13,6 +14,8 @@ type Editor struct {
 	splices         int
 	// plain takes the place of packed once it is set.
 	plain map[string]any
+	// shelved is the editor's own buffer, while it works in that of a [Paused] object.
+	shelved []byte
 }
 
 // maxSplices keeps the work linear, since each splice moves all that lies behind it.
@@ -47,13 +50,46 @@ func EditPlain(object map[string]any) *Editor { return &Editor{plain: object} }
 
 // Finish returns the changed object. The editor must not be used again.
 func (e *Editor) Finish() Packed {
-	object := e.packed.Cut(0)
-	if e.plain != nil {
-		object = Pack(e.plain)
+	defer e.release()
+	switch data := e.packed.out; {
+	case e.plain != nil:
+		return Pack(e.plain)
+	case e.shelved != nil:
+		// Nothing else has these bytes, so they become the string, as in a strings.Builder.
+		return Packed(unsafe.String(unsafe.SliceData(data), len(data)))
+	default:
+		return Packed(data)
 	}
-	e.splices, e.plain = 0, nil
+}
+
+func (e *Editor) release() {
+	if e.shelved != nil {
+		e.packed.out = e.shelved
+	}
+	e.packed.Undo(0)
+	e.splices, e.plain, e.shelved = 0, nil, nil
 	editors.Put(e)
-	return object
+}
+
+// Paused is an object that waits for further changes, with some room for them.
+type Paused struct{ data []byte }
+
+// Pause is Finish for an object that is to be changed again. Thousands of editors would take far more memory.
+func (e *Editor) Pause() *Paused {
+	defer e.release()
+	if e.plain != nil {
+		e.packed.Value(e.plain)
+	}
+	// The room is enough for a selector and a few late strings.
+	size := len(e.packed.out)
+	return &Paused{append(make([]byte, 0, size+size/8+64), e.packed.out...)}
+}
+
+// Resume changes the object in place. It may be called only once.
+func (p *Paused) Resume() *Editor {
+	e := editors.Get().(*Editor)
+	e.shelved, e.packed.out, p.data = slices.Grow(e.packed.out, 1), p.data, nil
+	return e
 }
 
 // Plain returns the object as maps, which the caller may change.

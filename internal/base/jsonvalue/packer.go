@@ -200,18 +200,25 @@ func (p Packed) MapMarked(mark string, f func(string) string) (mapped Packed, is
 	return mapped, isWhole
 }
 
+// mapped takes a value that may hold the mark.
 func (p *Packer) mapped(value Packed, mark string, f func(string) string) (isWhole bool) {
 	switch shape := value.Shape(); {
-	case shape < TextShape || !strings.Contains(string(value), mark):
-		p.packed(value)
-	case shape == TextShape:
+	case shape == TextShape && strings.Contains(value.Text(), mark):
 		p.Text(f(value.Text()))
+	case shape <= TextShape:
+		p.packed(value)
 	default:
-		start := p.Open(shape)
+		start, rest := p.Open(shape), value.Members()
 		isWhole = true
-		for rest := value.Members(); rest != ""; {
-			isWhole = p.mapped(rest.Next(), mark, f) && isWhole
+		for at := strings.Index(string(rest), mark); at >= 0; at = strings.Index(string(rest), mark) {
+			first, end := 0, endOf(rest, 0)
+			for end <= at {
+				first, end = end, endOf(rest, end)
+			}
+			p.out = append(p.out, rest[:first]...)
+			isWhole, rest = p.mapped(Packed(rest[first:end]), mark, f) && isWhole, rest[end:]
 		}
+		p.out = append(p.out, rest...)
 		p.Close(start)
 		return isWhole && wordAt(p.out, start+textHeadSize) == value.Len()
 	}

@@ -34,8 +34,9 @@ func InvalidReason(source string) (string, bool) { return strings.CutPrefix(sour
 const symbolMark = "\x00"
 
 func (s Symbol) String() string {
+	var buffer [128]byte
 	return symbolMark + strconv.FormatUint(s.Tree, 10) + "," + strconv.FormatBool(s.Live) + "," + strconv.Itoa(s.Late) + "," +
-		hex.EncodeToString([]byte(s.Path)) + symbolMark
+		string(hex.AppendEncode(buffer[:0], []byte(s.Path))) + symbolMark
 }
 
 func decodeSymbol(text string) (Symbol, bool) {

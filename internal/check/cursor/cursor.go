@@ -69,8 +69,10 @@ func IndexOf(parent *Cursor, i int) Cursor { return parent.item(i) }
 //
 //go:noinline
 func (c Cursor) At(keys ...string) Cursor {
-	for _, key := range keys {
-		c = c.Field(key)
+	parents := make([]Cursor, len(keys))
+	for i, key := range keys {
+		parents[i] = c
+		c = parents[i].field(key)
 	}
 	return c
 }

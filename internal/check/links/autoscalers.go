@@ -26,7 +26,7 @@ func checkAutoscalers(set *linker) {
 		if target == nil {
 			continue
 		}
-		if replicas := target.object.At("spec", "replicas"); replicas.IsSet() {
+		if replicas := found.Field("spec").Field("replicas"); replicas.IsSet() {
 			replicas.Warn(finding.Autoscaler, "every apply puts this back, and undoes the work of %s; leave it unset", o.ID)
 		}
 		if !hasDefaults[o.ID.Namespace] && !hasDefaults[""] {
@@ -37,14 +37,14 @@ func checkAutoscalers(set *linker) {
 
 // checkMetrics covers targets of utilization, which are a share of what the containers request.
 func checkMetrics(o *gate.Object, target *workload) {
-	metrics := o.At("spec", "metrics")
+	metrics := o.Field("spec").Field("metrics")
 	if metrics.Len() == 0 && !metrics.IsExpression() {
 		// This is all that version 1 can say, and the default of version 2.
 		checkRequests(o.At("spec", "scaleTargetRef"), target, "cpu", "")
 	}
 	for _, metric := range metrics.Items() {
 		for _, field := range [...]string{"resource", "containerResource"} {
-			if source := metric.Field(field); source.At("target", "type").Is("Utilization") && !source.HoldsExpression() {
+			if source := metric.Field(field); source.Field("target").Field("type").Is("Utilization") && !source.HoldsExpression() {
 				checkRequests(source, target, source.Field("name").Name(), source.Field("container").Name())
 			}
 		}

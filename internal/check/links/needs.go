@@ -59,9 +59,12 @@ func (p *podNeeds) checkEnvironment(container cursor.Cursor) {
 func (p *podNeeds) checkVolume(volume cursor.Cursor) {
 	p.checkData(volume.Field("configMap"), "name", kube.ConfigMap)
 	p.checkData(volume.Field("secret"), "secretName", kube.Secret)
-	for _, source := range volume.At("projected", "sources").Items() {
+	for _, source := range volume.Field("projected").Field("sources").Items() {
 		p.checkData(source.Field("configMap"), "name", kube.ConfigMap)
 		p.checkData(source.Field("secret"), "name", kube.Secret)
+	}
+	if !volume.Field("persistentVolumeClaim").IsSet() {
+		return
 	}
 	// A StatefulSet's claim template takes the place of the volume of its name.
 	for _, template := range p.object.At("spec", "volumeClaimTemplates").Items() {

@@ -29,8 +29,11 @@ type indexKey struct {
 // podIndex finds workloads by the labels of their pods.
 type podIndex struct {
 	set *gate.Set
-	// workloads has each under its unit and everyUnit, and under its namespace and anyNamespace.
+	all []*workload
+	// workloads has each under its unit or everyUnit, and under its namespace or anyNamespace. Of those four ways, it has the
+	// ones that were asked for.
 	workloads map[indexKey][]*workload
+	ways      []way
 	// joined keeps the lists that hold workloads both with and without a namespace.
 	joined map[indexKey][]*workload
 	// hasOperands holds the units with a custom resource that is not Config Connector's or a route.
@@ -38,11 +41,16 @@ type podIndex struct {
 	budget      int
 }
 
+type way struct{ isEveryUnit, isAnyNamespace bool }
+
 // anyNamespace stands in the index for all namespaces.
 const anyNamespace = "*"
 
 func indexPods(set *gate.Set, workloads []*workload) *podIndex {
-	x := &podIndex{set: set, workloads: map[indexKey][]*workload{}, joined: map[indexKey][]*workload{}, hasOperands: map[string]bool{}}
+	x := &podIndex{
+		set: set, all: workloads, workloads: make(map[indexKey][]*workload, len(workloads)), joined: map[indexKey][]*workload{},
+		hasOperands: map[string]bool{},
+	}
 	for kind := range set.Kinds() {
 		x.budget += comparisonsEach * len(set.OfKind(kind))
 		if kind.IsBuiltin() || kcc.IsGroup(kind.Group) || kind.Group == gatewayGroup {
@@ -52,27 +60,34 @@ func indexPods(set *gate.Set, workloads []*workload) *podIndex {
 			x.hasOperands[o.Origin.Unit()] = true
 		}
 	}
-	var labels []label
-	for _, w := range workloads {
-		labels = append(labels[:0], label{})
-		for key, value := range w.labels.Entries() {
-			labels = append(labels, label{key, value.Name()})
+	return x
+}
+
+func (x *podIndex) index(by way) {
+	if slices.Contains(x.ways, by) {
+		return
+	}
+	x.ways = append(x.ways, by)
+	for _, w := range x.all {
+		key := indexKey{unit: w.object.Origin.Unit(), namespace: w.object.ID.Namespace}
+		if by.isEveryUnit {
+			key.unit = everyUnit
 		}
-		for _, l := range labels {
-			for _, unit := range [...]string{w.object.Origin.Unit(), everyUnit} {
-				for _, namespace := range [...]string{w.object.ID.Namespace, anyNamespace} {
-					key := indexKey{unit, namespace, l}
-					x.workloads[key] = append(x.workloads[key], w)
-				}
-			}
+		if by.isAnyNamespace {
+			key.namespace = anyNamespace
+		}
+		x.workloads[key] = append(x.workloads[key], w)
+		for name, value := range w.labels.Entries() {
+			key.label = label{name, value.Name()}
+			x.workloads[key] = append(x.workloads[key], w)
 		}
 	}
-	return x
 }
 
 // candidates returns the workloads with a label that an object in a namespace can select. An object with no namespace gets
 // one when it is applied, so it may be in any.
 func (x *podIndex) candidates(unit, namespace string, l label) []*workload {
+	x.index(way{unit == everyUnit, namespace == ""})
 	if namespace == "" {
 		return x.workloads[indexKey{unit, anyNamespace, l}]
 	}

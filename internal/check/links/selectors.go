@@ -53,7 +53,7 @@ func checkSelectors(set *gate.Set, workloads []*workload) {
 	pods := indexPods(set, workloads)
 	for _, o := range set.OfKind(service) {
 		selector := o.At("spec", "selector")
-		if o.At("spec", "type").Is("ExternalName") {
+		if o.Field("spec").Field("type").Is("ExternalName") {
 			continue
 		}
 		selected := pods.check(o, selector, termsOf(selector, cursor.Cursor{}))
