@@ -50,11 +50,11 @@ func (p *part) planManifest() {
 	if resource["wait"] != nil && kcc.IsGroup(p.item.ID.Group) {
 		body = jsonvalue.Pack(withDigest(body.Object()))
 	}
-	block := tfmodel.Block{Type: "resource", Arguments: resource}
+	block := tfmodel.Block{Type: "resource"}
 	if len(resource) > 0 {
 		block = p.bindBlock(p.blocksFrom("resource", resource)[0], "resource")
 	}
-	block.Labels, block.Arguments["manifest"] = []string{manifestType, p.nameOf(p.item)}, body
+	block.Labels, block.Manifest = []string{manifestType, p.nameOf(p.item)}, body
 	p.blocks = append(p.blocks, block)
 	p.planMoves()
 }

@@ -1,8 +1,9 @@
 package tfsyntax
 
 import (
+	"cmp"
 	"io"
-	"sort"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -75,12 +76,12 @@ func (w *nativeWriter) block(b tfmodel.Block, types string, depth int) {
 		w.out = append(w.out, ' ')
 		w.quote(label)
 	}
-	if len(b.Arguments)+len(b.Blocks) == 0 {
+	arguments := argumentsOf(b, types)
+	if len(arguments)+len(b.Blocks) == 0 {
 		w.out = append(w.out, " {}\n"...)
 		return
 	}
 	w.out = append(w.out, " {\n"...)
-	arguments := argumentsOf(b, types)
 	// A blank line sets off whatever takes several.
 	wasLong := false
 	separate := func(isFirst, isLong bool) {
@@ -102,11 +103,11 @@ func (w *nativeWriter) block(b tfmodel.Block, types string, depth int) {
 }
 
 func argumentsOf(b tfmodel.Block, types string) []entry {
-	names := jsonvalue.Keys(b.Arguments)
-	sort.SliceStable(names, func(i, j int) bool { return rank(b.Type, names[i]) < rank(b.Type, names[j]) })
+	names := b.Names(nil)
+	slices.SortFunc(names, func(x, y string) int { return cmp.Or(rank(b.Type, x)-rank(b.Type, y), strings.Compare(x, y)) })
 	arguments := make([]entry, len(names))
 	for i, name := range names {
-		value := b.Arguments[name]
+		value := b.Argument(name)
 		if aliases := jsonvalue.At[tfmodel.Aliases](value, "configuration_aliases"); aliases != nil {
 			value = jsonvalue.Copy(value)
 			jsonvalue.Object(value)["configuration_aliases"] = tftoken.New("[" + strings.Join(aliases, ", ") + "]")

@@ -59,10 +59,11 @@ func appendBlock(out []byte, b *tfmodel.Block, depth int) []byte {
 	}
 	var buffer [8]string
 	out = append(out, '{')
-	for i, name := range jsonvalue.OrderedKeys(buffer[:0], b.Arguments) {
-		out = appendArgument(plain.AppendKey(out, name, i, depth+1), b.Type, name, b.Arguments[name], depth+1)
+	names := b.Names(buffer[:])
+	for i, name := range names {
+		out = appendArgument(plain.AppendKey(out, name, i, depth+1), b.Type, name, b.Argument(name), depth+1)
 	}
-	return plain.Close(out, '}', len(b.Arguments), depth)
+	return plain.Close(out, '}', len(names), depth)
 }
 
 func appendArgument(out []byte, types, name string, value any, depth int) []byte {
@@ -119,7 +120,8 @@ func escapeJoiners(text []byte) []byte {
 
 func body(b tfmodel.Block, types string) map[string]any {
 	object := make(map[string]any, len(b.Arguments)+len(b.Blocks))
-	for name, value := range b.Arguments {
+	for _, name := range b.Names(nil) {
+		value := b.Argument(name)
 		object[name] = jsonvalue.Deferred(func(out []byte, depth int) []byte { return appendArgument(out, types, name, value, depth) })
 	}
 	for _, inner := range b.Blocks {

@@ -18,7 +18,30 @@ type Block struct {
 	Type      string
 	Labels    []string
 	Arguments map[string]any
-	Blocks    []Block
+	// Manifest is the argument of that name, in a planned kubernetes_manifest. It lies apart since it is often the only one,
+	// and a map would add more than half to its memory.
+	Manifest jsonvalue.Packed
+	Blocks   []Block
+}
+
+const manifestArgument = "manifest"
+
+// Names returns those of the arguments, in the order of any object's keys. It uses the room in buffer.
+func (b *Block) Names(buffer []string) []string {
+	names := jsonvalue.OrderedKeys(buffer[:0], b.Arguments)
+	if b.Manifest == "" {
+		return names
+	}
+	at, _ := slices.BinarySearch(names, manifestArgument)
+	return slices.Insert(names, at, manifestArgument)
+}
+
+// Argument returns the value of one.
+func (b *Block) Argument(name string) any {
+	if b.Manifest != "" && name == manifestArgument {
+		return b.Manifest
+	}
+	return b.Arguments[name]
 }
 
 // AnyText reports whether some text in the block's arguments, at any depth, satisfies test.
