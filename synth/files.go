@@ -75,9 +75,9 @@ func (r *Result) objectFiles(base string, format Format, stack *pipeline.Stack) 
 	if format == JSON {
 		write = manifests.JSON
 	}
-	named := func(name string, data []byte) pendingFile {
+	named := func(name string, data func() []byte) pendingFile {
 		return pendingFile{File{Path: base + "/" + name, Format: format, Stack: stack.Name}, func(w io.Writer) error {
-			_, err := w.Write(data)
+			_, err := w.Write(data())
 			return err
 		}}
 	}
@@ -88,10 +88,11 @@ func (r *Result) objectFiles(base string, format Format, stack *pipeline.Stack) 
 		} else {
 			names[i] = splitName(i, len(objects), objects[i]) + "." + string(format)
 		}
-		files[i] = named(names[i], write(r.marks.Object(objects[i])))
+		object := r.marks.Object(objects[i])
+		files[i] = named(names[i], func() []byte { return write(object) })
 	})
 	if r.config.Kustomize {
-		files = append(files, named("kustomization.yaml", manifests.Kustomization(names)))
+		files = append(files, named("kustomization.yaml", func() []byte { return manifests.Kustomization(names) }))
 	}
 	return files
 }
@@ -146,7 +147,17 @@ func (r *Result) Print(w io.Writer) error {
 			return err
 		}
 	}
-	return r.render(".", r.config.Formats[0], r.stacks...)(w)
+	write := r.render(".", r.config.Formats[0], r.stacks...)
+	r.handOver()
+	return write(w)
+}
+
+// handOver leaves each object to the pending files that hold it, so that it is freed once the last of them is written.
+func (r *Result) handOver() {
+	if r.isWrittenOnce {
+		r.app.DropObjects()
+		r.planner, r.blocks, r.marks = nil, nil, nil
+	}
 }
 
 // noteNeighbours warns that a printed stack has no folder yet, from which to find the local state of others.
@@ -208,5 +219,6 @@ func (r *Result) plan(dir string) outdir.Plan {
 	for _, file := range r.filesIn(dir) {
 		plan.Files = append(plan.Files, outdir.File{Path: file.Path, Owner: string(file.Format) + ":" + file.Stack, Stream: file.write})
 	}
+	r.handOver()
 	return plan
 }

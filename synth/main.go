@@ -126,6 +126,7 @@ func (c *command) run(app constructs.IConstruct, stdout, stderr io.Writer) error
 	if err != nil {
 		return c.printReview(stdout, nil, err)
 	}
+	result.isWrittenOnce = true
 	switch {
 	case c.check:
 		err = c.checkFolder(result)

@@ -83,6 +83,8 @@ type Result struct {
 	blocks     map[*pipeline.Stack][]tfmodel.Block
 	// marks are the annotations that YAML and JSON add for a GitOps tool.
 	marks delivery.Marks
+	// isWrittenOnce is set for the result of a command line, which no program can write again.
+	isWrittenOnce bool
 }
 
 // Synthesize runs the aspects, checks every object and orders them. scope is an

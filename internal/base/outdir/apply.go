@@ -45,10 +45,11 @@ func (c *changes) apply(root *os.Root) error {
 
 func (c *changes) stageAll(root *os.Root) error {
 	for _, file := range c.write {
-		sum, err := stage(root, file)
+		sum, err := stage(root, *file)
 		if err != nil {
 			return err
 		}
+		file.dropContent()
 		c.after[file.Path] = entry{owner: file.Owner, sums: []string{sum}}
 	}
 	if _, err := stage(root, File{Path: duringName, Data: c.before.union(c.after).format()}); err != nil {

@@ -33,7 +33,9 @@ type File struct {
 	Stream func(io.Writer) error
 }
 
-func (f File) writeTo(w io.Writer) error {
+func (f *File) dropContent() { f.Data, f.Stream = nil, nil }
+
+func (f *File) writeTo(w io.Writer) error {
 	if f.Stream != nil {
 		return f.Stream(w)
 	}
@@ -61,14 +63,14 @@ func (k Kept) String() string { return k.Path + " is no longer generated, but st
 // changes is the difference between a folder and a plan.
 type changes struct {
 	before, after ledger
-	write         []File
+	write         []*File
 	remove        []string
 	kept          []Kept
 	// foreign lists files in the way that the ledger does not know.
 	foreign []string
 }
 
-// Check returns the files that Write would write or remove.
+// Check returns the files that Write would write or remove. Like Write, it uses up the plan.
 func Check(dir string, plan Plan) (outdated []string, kept []Kept, err error) {
 	root, err := os.OpenRoot(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -90,7 +92,8 @@ func Check(dir string, plan Plan) (outdated []string, kept []Kept, err error) {
 	return append(outdated, c.remove...), c.kept, nil
 }
 
-// Write brings the folder up to date, waiting for any other run that is doing so.
+// Write brings the folder up to date, waiting for any other run that is doing so. It uses up the plan: a file's content is
+// dropped as soon as that is staged, or is found to be there already.
 func Write(dir string, plan Plan) ([]Kept, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
@@ -147,7 +150,8 @@ func compare(root *os.Root, plan Plan) (*changes, error) {
 	for name := range before {
 		byFoldedCase[strings.ToLower(name)] = name
 	}
-	for _, file := range plan.Files {
+	for i := range plan.Files {
+		file := &plan.Files[i]
 		current, err := currentChecksum(root, file.Path)
 		if err != nil {
 			return nil, err
@@ -157,12 +161,14 @@ func compare(root *os.Root, plan Plan) (*changes, error) {
 			c.after[file.Path], c.write = entry{owner: file.Owner}, append(c.write, file)
 			continue
 		}
-		sum, _ := copyTo(io.Discard, file) // Discard takes every write.
+		sum, _ := copyTo(io.Discard, *file) // Discard takes every write.
 		c.after[file.Path] = entry{owner: file.Owner, sums: []string{sum}}
 		// A name that changed only in case still counts as listed, since some file systems ignore case.
 		former, listed := byFoldedCase[strings.ToLower(file.Path)]
 		if current != sum || listed && former != file.Path {
 			c.write = append(c.write, file)
+		} else {
+			file.dropContent()
 		}
 		if current != sum && !listed {
 			c.foreign = append(c.foreign, file.Path)

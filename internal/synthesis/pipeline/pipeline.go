@@ -124,6 +124,14 @@ func (a *App) collect(n *tree.Node, stack *Stack) {
 	spans[n.Serial()] = at
 }
 
+// DropObjects lets go of every finished object, once an output has taken what it is to write. Nothing can be judged or
+// written from the app afterwards.
+func (a *App) DropObjects() {
+	for _, item := range a.items {
+		item.Object = &blank
+	}
+}
+
 // spanOf takes any node, and nil.
 func (a *App) spanOf(n *tree.Node) span {
 	if n == nil || n.Serial() >= len(a.spans[n.TreeID()]) {
