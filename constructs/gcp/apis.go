@@ -48,7 +48,9 @@ func (e *enabler) addServices() {
 	}
 	run := manifest.NewRun(tree.Of(e.scope))
 	reading := run.Reading()
-	read := reader(func(m constructs.Manifest, field string) any { return reading.Read(manifest.Of(tree.Of(m)), field).Unpack() })
+	read := reader(func(m constructs.Manifest, field string) any {
+		return reading.Read(manifest.Of(tree.Of(m)), field).Unpack()
+	})
 	services, after := map[enabled]constructs.Manifest{}, map[*tree.Node]constructs.Manifest{}
 	for _, service := range cloudObjects(e.scope, "Service") {
 		services[enabled{stackOf(service), read.project(service), read.id(service)}] = service

@@ -1,6 +1,8 @@
 package patterns_test
 
 import (
+	"fmt"
+	"runtime"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -118,4 +120,12 @@ func TestAWorkloadIsTheMemberOfAnyGrant(t *testing.T) {
 	fixture.Expect(t, e.assets.GrantWrite(e.nightly), "spec.memberFrom", "{serviceAccountRef: {name: reports}}")
 	testenv.Contains(t, fixture.Print(t, e.cloud, synth.YAML), "acme-clusters.svc.id.goog[shop/nightly]", "acme-prod.svc.id.goog[blog/web]")
 	fixture.Reports(t, fixture.Findings(e.app, synth.YAML, synth.HCL))
+}
+
+func TestARingThroughAPatternsLateStringNamesThePatternsLine(t *testing.T) {
+	stack := fixture.Stack()
+	_, _, above, _ := runtime.Caller(0)
+	web := workload.NewServer(stack, "web", &workload.ServerConfig{Image: "example.com/web:1.4", Port: 8080})
+	web.Service.Override("spec.clusterIP", web.Address())
+	fixture.Reports(t, fixture.Findings(stack), fmt.Sprintf("form a ring: the late string of workload_test.go:%d ->", above+1))
 }

@@ -156,12 +156,9 @@ func addressOf(v reflect.Value) any {
 }
 
 func (e *writer) encodeByJSON(p *plan, v reflect.Value) error {
-	if p.isPort {
-		// A port's name is often a late string, which is long to quote.
-		if isName, name := v.Field(0).Int() == 1, v.Field(2).String(); isName && utf8.ValidString(name) {
-			e.out.Text(name)
-			return nil
-		}
+	if name := p.portName(v); name != "" && utf8.ValidString(name) {
+		e.out.Text(name)
+		return nil
 	}
 	data, err := marshal(p, addressOf(v))
 	if err != nil {
@@ -179,6 +176,15 @@ func (e *writer) encodeByJSON(p *plan, v reflect.Value) error {
 	value, err := jsonvalue.FromJSON(data)
 	e.out.Value(value)
 	return err
+}
+
+// portName returns the string of an IntOrString, or "". That is often a late string, which is long to quote and to read back.
+func (p *plan) portName(v reflect.Value) string {
+	const stringType = 1
+	if !p.isPort || v.FieldByIndex(p.byName["Type"].index).Int() != stringType {
+		return ""
+	}
+	return v.FieldByIndex(p.byName["StrVal"].index).String()
 }
 
 // marshal is json.Marshal, but does not check again what one of Kubernetes' own types has written.

@@ -133,7 +133,8 @@ func planOf(t reflect.Type) *plan {
 
 func newPlan(t reflect.Type) *plan {
 	p := &plan{fromKubernetes: strings.HasPrefix(t.PkgPath(), "k8s.io/")}
-	p.isPort, p.isQuantity = p.fromKubernetes && t.Name() == "IntOrString", p.fromKubernetes && t.Name() == "Quantity"
+	p.isPort = t.Name() == "IntOrString" && t.PkgPath() == "k8s.io/apimachinery/pkg/util/intstr"
+	p.isQuantity = t.Name() == "Quantity" && p.fromKubernetes
 	pointer := reflect.PointerTo(t)
 	switch {
 	case t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface:

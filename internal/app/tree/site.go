@@ -41,12 +41,20 @@ func Here() Site {
 // HereFor is Here for a call that attaches a function to a node. A pattern attaches many, and its own take the node's site,
 // which spares a walk of the stack for each.
 func (n *Node) HereFor(function any) Site {
-	if name := runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name(); strings.HasPrefix(name, module+"constructs/patterns/") &&
-		!strings.Contains(name, "_test.") {
-		return n.Site
+	// The function's name would not do, since inlining puts the caller's in front of it.
+	start := reflect.ValueOf(function).Pointer()
+	if code := runtime.FuncForPC(start); code != nil {
+		if file, _ := code.FileLine(start); strings.HasPrefix(file, patternsFolder) && !strings.HasSuffix(file, "_test.go") {
+			return n.Site
+		}
 	}
 	return Here()
 }
+
+var patternsFolder = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return strings.TrimSuffix(file, "internal/app/tree/site.go") + "constructs/patterns/"
+}()
 
 // stacks holds each call stack once. Package unique would do, but its generic code would then be compiled into every
 // package that sees a Site, which triples the time to compile a small program.

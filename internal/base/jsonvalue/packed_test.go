@@ -124,8 +124,14 @@ func TestAnEditorDoesWhatTheSameCallsDoToMaps(t *testing.T) {
 			if fmt.Sprint(got) != fmt.Sprint(want) {
 				t.Fatalf("at %.100s got %v, want %v", path, got, want)
 			}
+			if round > 0 && r.IntN(6) == 0 {
+				editor = editor.Pause().Resume()
+			}
 		}
-		if editor.Finish() != jsonvalue.Pack(plain) {
+		finished := editor.Finish()
+		// The next user of the editor must not write into the finished object.
+		jsonvalue.EditPacked(jsonvalue.EmptyObject).Finish()
+		if finished != jsonvalue.Pack(plain) {
 			t.Fatalf("the editor's object is not %.200s", jsonvalue.JSON(plain))
 		}
 	}
