@@ -47,7 +47,7 @@ type transition struct {
 }
 
 func (t *transition) compare(before, after cursor.Cursor) {
-	n := after.Schema()
+	n := after.Node()
 	if n == nil || !after.IsSet() || before.IsSet() && before.Equal(after) {
 		return
 	}

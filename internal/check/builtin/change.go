@@ -105,7 +105,7 @@ const gatedFields = "hostnameOverride restartPolicyRules stopSignal fileKeyRef p
 
 // differs reports whether the server is sure to see two values. An expression may be anything, so it differs from nothing.
 func (c change) differs() bool {
-	before, after, node := c.old.cursor, c.new.cursor, c.new.cursor.Schema()
+	before, after, node := c.old.cursor, c.new.cursor, c.new.cursor.Node()
 	switch {
 	case before.IsExpression() || after.IsExpression() || !before.IsSet() && !after.IsSet() || node != nil && node.Newer:
 		return false
@@ -197,7 +197,7 @@ func (c change) isIgnored(key string) bool {
 
 // typeName returns the name of the Go type that the server has for a place, such as Container.
 func typeName(p *place) string {
-	node := p.cursor.Schema()
+	node := p.cursor.Node()
 	if node == nil {
 		return ""
 	}

@@ -59,8 +59,8 @@ var serverDefaults = [...]serverDefault{
 
 // fillIn gives an absent or empty field of one side its default.
 func (c change) fillIn(holder, field *place) {
-	node := field.cursor.Schema()
-	if node == nil || holder.cursor.Schema().Values != nil || !field.isZero() || field.isSet() && node.Go.Pointer {
+	node := field.cursor.Node()
+	if node == nil || holder.cursor.Node().Values != nil || !field.isZero() || field.isSet() && node.Go.Pointer {
 		return
 	}
 	if value := c.defaultOf(holder, field.key()); value != nil {
@@ -70,7 +70,7 @@ func (c change) fillIn(holder, field *place) {
 
 func (c change) defaultOf(holder *place, key string) any {
 	name := typeName(holder)
-	if holder.cursor.Schema() == c.update.New.Schema() {
+	if holder.cursor.Node() == c.update.New.Node() {
 		name = c.update.ID.Kind
 	}
 	for _, d := range serverDefaults {

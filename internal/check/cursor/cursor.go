@@ -123,8 +123,8 @@ func (c Cursor) Entries() iter.Seq2[string, Cursor] {
 	}
 }
 
-// Schema returns what the schema says of this place, or nil.
-func (c Cursor) Schema() *schema.Node { return c.node }
+// Node returns what the schema says of this place, or nil.
+func (c Cursor) Node() *schema.Node { return c.node }
 
 // Key returns the key that led here, which is empty for the root and for an item of a list.
 func (c Cursor) Key() string { return c.key }

@@ -14,8 +14,7 @@ import (
 // Object is one object before the gates. It embeds the cursor at its root.
 type Object struct {
 	cursor.Cursor
-	ID     kube.Identity
-	Schema catalog.Entry
+	Heading
 	// Origin is nil for an object that is judged by itself.
 	Origin Origin
 
@@ -27,6 +26,12 @@ type Object struct {
 	Needs []*Object
 	// HoldsSecretPair is set on meeting a pair of value and valueFrom that stands for a secret.
 	HoldsSecretPair bool
+}
+
+// Heading says which object one is, and what is known of its kind.
+type Heading struct {
+	ID     kube.Identity
+	Schema catalog.Entry
 }
 
 // Watcher lets a later gate share the schema's walk of an object. It is called once for each value, other than null, that
@@ -53,15 +58,9 @@ type Reference struct {
 
 // NewObject prepares an object for the gates. origin may be nil.
 func NewObject(object jsonvalue.Packed, entry catalog.Entry, origin Origin) *Object {
-	o := new(Object)
-	o.Start(object, entry, origin)
-	return o
-}
-
-// Start is NewObject for one that is part of a larger struct. It must not be copied afterwards.
-func (o *Object) Start(object jsonvalue.Packed, entry catalog.Entry, origin Origin) {
-	o.ID, o.Schema, o.Origin = kube.IdentityOfPacked(object), entry, origin
+	o := &Object{Heading: Heading{kube.IdentityOfPacked(object), entry}, Origin: origin}
 	o.Cursor = cursor.New(object, entry.Root(), &o.Findings)
+	return o
 }
 
 // Accepts reports whether the user has acknowledged a finding about the object.

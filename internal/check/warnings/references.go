@@ -44,10 +44,10 @@ type resource struct {
 
 // resolve reports false for a field that is no usable reference.
 func resolve(set *gate.Set, from *gate.Object, reference cursor.Cursor) (resource, bool) {
-	if reference.Schema() == nil {
+	if reference.Node() == nil {
 		return resource{}, false
 	}
-	if id, names := namedBy(from, reference.Schema().Target, reference); names {
+	if id, names := namedBy(from, reference.Node().Target, reference); names {
 		if found, _ := set.Find(from, id); found != nil {
 			return resource{object: found}, true
 		}

@@ -40,7 +40,7 @@ func Update(u *gate.Update) {
 func compareIdentity(u *gate.Update, kind *schema.Kind, before, after cursor.Cursor) {
 	oldID, newID := before.Field("resourceID"), after.Field("resourceID")
 	// An id that is added may be the one that Google made up, unless the kind has a rule for ids that users choose.
-	wasKnown := oldID.IsSet() || kind.IDPattern != "" || newID.Schema() != nil && newID.Schema().Immutable
+	wasKnown := oldID.IsSet() || kind.IDPattern != "" || newID.Node() != nil && newID.Node().Immutable
 	if wasKnown && cmp.Or(oldID.Name(), u.ID.Name) != cmp.Or(newID.Name(), u.ID.Name) {
 		u.Refuse(newID, gate.Controller, "a cloud resource cannot change its id; %s", keepOrReplace)
 	}

@@ -6,7 +6,7 @@ package terraform
 import (
 	"cmp"
 	"slices"
-	"strings"
+	"sort"
 	"sync"
 
 	"github.com/purlin/purlin/finding"
@@ -161,7 +161,7 @@ func arrange(blocks []tfmodel.Block) []tfmodel.Block {
 	}
 	all := make([]keyed, len(blocks))
 	parallel.Each(len(blocks), func(i int) { all[i] = keyed{sortKey(&blocks[i]), &blocks[i]} })
-	slices.SortFunc(all, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+	sort.Slice(all, func(i, j int) bool { return all[i].key < all[j].key })
 	return parallel.Map(all, func(k keyed) tfmodel.Block { return *k.block })
 }
 

@@ -1,9 +1,9 @@
 package tfsyntax
 
 import (
-	"cmp"
 	"io"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -104,7 +104,8 @@ func (w *nativeWriter) block(b tfmodel.Block, types string, depth int) {
 
 func argumentsOf(b tfmodel.Block, types string) []entry {
 	names := b.Names(nil)
-	slices.SortFunc(names, func(x, y string) int { return cmp.Or(rank(b.Type, x)-rank(b.Type, y), strings.Compare(x, y)) })
+	slices.Sort(names)
+	sort.SliceStable(names, func(i, j int) bool { return rank(b.Type, names[i]) < rank(b.Type, names[j]) })
 	arguments := make([]entry, len(names))
 	for i, name := range names {
 		value := b.Argument(name)

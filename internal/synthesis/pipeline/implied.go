@@ -16,7 +16,7 @@ func (o *orderer) linkObject(item *Item) {
 	if definition, found := o.definitions[item.ID.GroupKind]; found {
 		o.linkIdentity(item, definition, ByDefinition)
 	}
-	for _, r := range item.References {
+	for _, r := range item.judged.References {
 		o.linkIdentity(item, r.Target, ByReference)
 	}
 	if item.uses != nil {
@@ -31,7 +31,7 @@ func (o *orderer) linkObject(item *Item) {
 }
 
 func (o *orderer) linkIdentity(item *Item, target kube.Identity, reason Reason) {
-	if to, _ := o.objects.Find(&item.Object.Object, target); to != nil {
+	if to, _ := o.objects.Find(item.judged, target); to != nil {
 		o.link(item, to.Origin.(*Item), cause{reason: reason})
 	}
 }
@@ -53,7 +53,7 @@ func (o *orderer) linkTargets(item *Item) {
 		if to == nil {
 			continue
 		}
-		if len(item.References) > 0 && to.Stack == item.Stack {
+		if len(item.judged.References) > 0 && to.Stack == item.Stack {
 			// The reference has its edge already, or an override has since replaced it.
 			if undescribed == nil {
 				undescribed = undescribedNames(item)

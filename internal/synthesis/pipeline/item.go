@@ -39,25 +39,22 @@ type Item struct {
 	Element Element
 	State   *manifest.State
 
-	// Object is blank for an Element, and for a manifest that could not be encoded.
-	*Object
+	// Packed is the finished object. It is empty for an Element, and for a manifest that could not be encoded.
+	Packed jsonvalue.Packed
+	// Heading is that of judged, or else blank.
+	*gate.Heading
+	// HasTokens is set if the object holds an expression.
+	HasTokens bool
 
-	index int
+	index  int
+	judged *gate.Object
+	// uses is nil for most.
+	uses  *uses
 	after []link
 }
 
-// Object is a manifest as it is to be written.
-type Object struct {
-	gate.Object
-	Packed jsonvalue.Packed
-	// uses is nil for most.
-	uses *uses
-	// HasTokens is set if the object holds an expression.
-	HasTokens bool
-}
-
 // blank is never changed.
-var blank Object
+var blank gate.Heading
 
 // uses holds the constructs that an object's references were linked to, and the precursors that its defaults put first.
 type uses struct {
@@ -116,8 +113,10 @@ func (item *Item) Precursors() iter.Seq2[[]*Item, Reason] {
 
 // Needs returns what the rules between objects found the item to rely on, whether or not that orders it.
 func (item *Item) Needs() (needed []*Item) {
-	for _, o := range item.Object.Needs {
-		needed = append(needed, o.Origin.(*Item))
+	if item.judged != nil {
+		for _, o := range item.judged.Needs {
+			needed = append(needed, o.Origin.(*Item))
+		}
 	}
 	return needed
 }

@@ -109,7 +109,7 @@ func (a *App) collect(n *tree.Node, stack *Stack) {
 		a.Report(n, finding.Errorf(finding.InvalidTree, "", "is in no stack; add it to one from constructs.NewStack"))
 	default:
 		stack.size++
-		a.items = append(a.items, &Item{Node: n, Stack: stack, State: state, Element: element, Object: &blank, index: len(a.items)})
+		a.items = append(a.items, &Item{Node: n, Stack: stack, State: state, Element: element, Heading: &blank, index: len(a.items)})
 	}
 	for _, child := range n.Created() {
 		a.collect(child, stack)
@@ -128,7 +128,7 @@ func (a *App) collect(n *tree.Node, stack *Stack) {
 // written from the app afterwards.
 func (a *App) DropObjects() {
 	for _, item := range a.items {
-		item.Object = &blank
+		item.Packed, item.Heading, item.judged = "", &blank, nil
 	}
 }
 

@@ -33,8 +33,8 @@ func (a *App) render() *gate.Set {
 	a.Run.Finish()
 	objects := make([]*gate.Object, 0, len(manifests))
 	for _, item := range a.items {
-		if item.IsObject() {
-			objects = append(objects, &item.Object.Object)
+		if item.judged != nil {
+			objects = append(objects, item.judged)
 		}
 	}
 	set := judge.Together(objects)
@@ -61,16 +61,15 @@ func (item *Item) render(run *manifest.Run) finding.List {
 	if rendering.Object == "" {
 		return rendering.Findings
 	}
-	o := &Object{Packed: rendering.Object, HasTokens: rendering.HasExpressions}
+	judged := gate.NewObject(rendering.Object, rendering.Schema, item)
+	item.Packed, item.HasTokens, item.Heading, item.judged = rendering.Object, rendering.HasExpressions, &judged.Heading, judged
 	if len(rendering.Targets)+len(rendering.After) > 0 {
-		o.uses = &uses{rendering.Targets, rendering.After}
+		item.uses = &uses{rendering.Targets, rendering.After}
 	}
-	o.Start(o.Packed, rendering.Schema, item)
-	item.Object = o
-	judge.Create(&o.Object)
-	for i, f := range o.Findings {
+	judge.Create(judged)
+	for i, f := range judged.Findings {
 		if f.Code == finding.Required {
-			o.Findings[i].Message += item.requiredHint(f.Field)
+			judged.Findings[i].Message += item.requiredHint(f.Field)
 		}
 	}
 	return rendering.Findings
