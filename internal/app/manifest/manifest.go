@@ -17,7 +17,6 @@ import (
 	"github.com/purlin/purlin/internal/app/tree"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/kinds/schema"
-	"github.com/purlin/purlin/internal/load/input"
 )
 
 // Content is a typed value or a map, which the user may change until synthesis.
@@ -29,6 +28,13 @@ type Content interface {
 	SetAnnotation(key, value string)
 }
 
+// Document is the part of a file that some content came from. It is an interface so that only a program that reads files
+// links the code for their lines.
+type Document interface {
+	Locate(finding.Finding) finding.Finding
+	Site() string
+}
+
 // State is what the node of every manifest holds.
 type State struct {
 	Node    *tree.Node
@@ -36,7 +42,7 @@ type State struct {
 	// Kind is nil unless the content came from a generated model. See [State.SetKind].
 	Kind *codec.Kind
 	// Document is nil unless the content came from a file.
-	Document *input.Document
+	Document Document
 	// ClusterScoped is the user's word on a kind that has no schema.
 	ClusterScoped bool
 	// Unusable is set when the content is lost to an error that the node holds.
