@@ -37,6 +37,8 @@ type sharer struct {
 	index  []int
 	extent extent
 	plan   *link
+	// detachScalar is set for the commonest optional fields, which reflection copies several times more slowly.
+	detachScalar scalarDetacher
 }
 
 // sharersOf lists the sharers of the struct t, which lies at an index in outer.
@@ -47,7 +49,7 @@ func sharersOf(outer, t reflect.Type, at []int) (found []sharer) {
 		case kind == reflect.Struct:
 			found = append(found, sharersOf(outer, declared.Type, index)...)
 		case kind >= reflect.Array && kind != reflect.String:
-			found = append(found, sharer{index, extentOf(outer, index), &link{to: declared.Type}})
+			found = append(found, sharer{index, extentOf(outer, index), &link{to: declared.Type}, detacherOf(declared.Type)})
 		}
 	}
 	return found
@@ -64,12 +66,18 @@ func (c *copier) detach(p *plan, v reflect.Value, depth int) {
 	case reflect.Struct:
 		memory := startOf(v)
 		for i := range p.sharers {
-			if s := &p.sharers[i]; !s.extent.isBlankIn(memory) {
+			switch s := &p.sharers[i]; {
+			case s.extent.isBlankIn(memory):
+			case s.detachScalar != nil:
+				s.detachScalar(s.extent, memory)
+			default:
 				c.detach(s.plan.follow(), v.FieldByIndex(s.index), depth+len(s.index))
 			}
 		}
 	case reflect.Pointer:
-		c.detachPointer(p.element.follow(), v, depth)
+		if element := p.element.follow(); !v.IsNil() && !element.isHandle(v.Elem()) {
+			v.Set(c.duplicate(element, v.Elem(), depth).Addr())
+		}
 	case reflect.Interface:
 		if held := v.Elem(); held.IsValid() && !planOf(held.Type()).isHandle(held) {
 			v.Set(c.duplicate(planOf(held.Type()), held, depth))
@@ -89,29 +97,6 @@ func (c *copier) detach(p *plan, v reflect.Value, depth int) {
 		c.detachMap(p.element.follow(), v, depth)
 	default:
 	}
-}
-
-func (c *copier) detachPointer(element *plan, v reflect.Value, depth int) {
-	if v.IsNil() || element.isHandle(v.Elem()) {
-		return
-	}
-	// Most pointers are optional fields of these types, which reflection copies several times more slowly.
-	switch v.Type() {
-	case reflect.TypeFor[*string]():
-		detachScalar[string](v)
-	case reflect.TypeFor[*int]():
-		detachScalar[int](v)
-	case reflect.TypeFor[*bool]():
-		detachScalar[bool](v)
-	default:
-		v.Set(c.duplicate(element, v.Elem(), depth).Addr())
-	}
-}
-
-// detachScalar takes a *T that has an address.
-func detachScalar[T any](v reflect.Value) {
-	pointer := (**T)(startOf(v))
-	*pointer = new(**pointer)
 }
 
 func (p *plan) isHandle(v reflect.Value) bool {

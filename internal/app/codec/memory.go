@@ -49,6 +49,27 @@ func (x extent) isBlankIn(start unsafe.Pointer) bool {
 	return true
 }
 
+// scalarDetacher points a field that is not nil, of the struct at start, at a copy of its value.
+type scalarDetacher func(field extent, start unsafe.Pointer)
+
+// detacherOf returns nil for most types.
+func detacherOf(t reflect.Type) scalarDetacher {
+	switch t {
+	case reflect.TypeFor[*string]():
+		return detachScalar[string]
+	case reflect.TypeFor[*int]():
+		return detachScalar[int]
+	case reflect.TypeFor[*bool]():
+		return detachScalar[bool]
+	}
+	return nil
+}
+
+func detachScalar[T any](field extent, start unsafe.Pointer) {
+	pointer := (**T)(unsafe.Add(start, field.offset))
+	*pointer = new(**pointer)
+}
+
 // IsZero reports whether what pointer points to is its type's zero value.
 func IsZero[T any](pointer *T) bool {
 	v := reflect.ValueOf(pointer).Elem()

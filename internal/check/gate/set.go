@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 
 	"github.com/purlin/purlin/internal/base/suggest"
 	"github.com/purlin/purlin/internal/kinds/kube"
@@ -72,20 +73,24 @@ func NewSet(objects []*Object, among string) *Set {
 	}
 	for _, kind := range s.kinds {
 		kind.first = make(map[[2]string]*Object, len(kind.objects))
-		for _, o := range kind.objects {
-			s.index(kind, o)
+		for _, o := range slices.Backward(kind.objects) {
+			if o.ID.Name != "" {
+				kind.first[[2]string{o.ID.Namespace, o.ID.Name}] = o
+			}
+		}
+		if len(kind.first) < len(kind.objects) {
+			s.findRepeats(kind)
 		}
 	}
 	return s
 }
 
-func (s *Set) index(kind *ofKind, o *Object) {
-	key := [2]string{o.ID.Namespace, o.ID.Name}
-	switch first := kind.first[key]; {
-	case o.ID.Name == "":
-	case first == nil:
-		kind.first[key] = o
-	default:
+func (s *Set) findRepeats(kind *ofKind) {
+	for _, o := range kind.objects {
+		first := s.First(o.ID)
+		if first == nil || first == o {
+			continue
+		}
 		if s.repeats[o.ID] == nil {
 			s.repeats[o.ID] = []*Object{first}
 			s.place(first)
