@@ -1,5 +1,5 @@
 // Package collector puts off garbage collections that would free little: a program keeps most of what it allocates, from
-// its first construct to its last file. It changes nothing for a program that has set GOGC or called debug.SetGCPercent.
+// its first construct to its last file. It changes nothing for a program that has set GOGC, or a percent of its own.
 package collector
 
 import (
