@@ -3,16 +3,20 @@ package parallel
 import (
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
-// piecesPerWrite makes a write of some 100 kB, for pieces the size of an object. A buffer starts with room for a large one,
-// since room that stays unused costs no memory.
-const piecesPerWrite, bufferSize = 200, 256 << 10
+const (
+	// piecesPerWrite makes a write of some 100 kB, for pieces the size of an object.
+	piecesPerWrite = 200
+	// pieceRoom spares a buffer most of its growing.
+	pieceRoom = 1 << 10
+)
 
 // buffers serves one stream after another, as for an app of many stacks.
-var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, bufferSize)) }}
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Stream writes n pieces in order, each as add appends it to a buffer. It makes them on all cores, and never holds more
 // than a few hundred on each.
@@ -24,7 +28,7 @@ func Stream(w io.Writer, n int, add func(out []byte, i int) []byte) (err error) 
 		buffer := buffers.Get().(*[]byte)
 		defer buffers.Put(buffer)
 		for batch := int(next.Add(1)) - 1; batch < batches; batch = int(next.Add(1)) - 1 {
-			out := (*buffer)[:0]
+			out := slices.Grow((*buffer)[:0], min(n, piecesPerWrite)*pieceRoom)
 			for i := batch * piecesPerWrite; i < min(n, (batch+1)*piecesPerWrite); i++ {
 				out = add(out, i)
 			}
