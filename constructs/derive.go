@@ -84,7 +84,7 @@ func Read[T any](r Reader, m Manifest, path string) (value T) {
 		call.Fail(finding.InvalidValue, "cannot read %s of a nil manifest; make that one before synthesis, or test it for nil", path)
 		return value
 	}
-	if err := codec.DecodePacked(call.Read(m.state(), path), &value); err != nil {
+	if err := codec.DecodeAny(call.Read(m.state(), path), &value, true); err != nil {
 		call.Fail(finding.InvalidValue, "cannot read %s of %s: %v", path, *m.Node().Path(), err)
 	}
 	return value

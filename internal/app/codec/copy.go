@@ -180,8 +180,8 @@ func (c *copier) detachMap(element *plan, v reflect.Value, depth int) {
 		return
 	}
 	out := reflect.MakeMapWithSize(v.Type(), v.Len())
-	for key, item := range v.Seq2() {
-		out.SetMapIndex(key, c.duplicate(element, item, depth).Elem())
+	for entry := v.MapRange(); entry.Next(); {
+		out.SetMapIndex(entry.Key(), c.duplicate(element, entry.Value(), depth).Elem())
 	}
 	v.Set(out)
 }

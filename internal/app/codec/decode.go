@@ -21,12 +21,12 @@ func Decode(object map[string]any, into any) error {
 			return fmt.Errorf("%s: is %s, not %q", part[0], jsonvalue.JSON(found), part[1])
 		}
 	}
-	return DecodeAny(object, into, false)
+	return DecodeAny(jsonvalue.Pack(object), into, false)
 }
 
-// DecodeAny replaces what into points to, a model or any Kubernetes Go type, with a plain value. If lenient, it passes
+// DecodeAny replaces what into points to, a model or any Kubernetes Go type, with a value. If lenient, it passes
 // over the fields that the type lacks. Its error is an [*Error], after which into is unchanged.
-func DecodeAny(value, into any, lenient bool) error {
+func DecodeAny(value jsonvalue.Packed, into any, lenient bool) error {
 	target := reflect.ValueOf(into)
 	if target.Kind() != reflect.Pointer || target.IsNil() {
 		return &Error{Err: fmt.Errorf("cannot be decoded into %T, which points to nothing", into)}
@@ -39,21 +39,16 @@ func DecodeAny(value, into any, lenient bool) error {
 	return nil
 }
 
-// DecodePacked is the lenient DecodeAny of a packed value.
-func DecodePacked(value jsonvalue.Packed, into any) error {
-	return DecodeAny(value.Unpack(), into, true)
-}
-
-func decode(value any, into reflect.Value, lenient bool) error {
+func decode(value jsonvalue.Packed, into reflect.Value, lenient bool) error {
 	err := decodeValue(value, into, lenient)
-	if err != nil && token.In(jsonvalue.At[string](value)) {
+	if err != nil && token.In(value.Text()) {
 		return fmt.Errorf("is a Terraform expression, which does not fit %s", into.Type())
 	}
 	return err
 }
 
-func decodeValue(value any, into reflect.Value, lenient bool) error {
-	if value == nil {
+func decodeValue(value jsonvalue.Packed, into reflect.Value, lenient bool) error {
+	if value.IsNull() {
 		return nil
 	}
 	for into.Kind() == reflect.Pointer {
@@ -64,29 +59,21 @@ func decodeValue(value any, into reflect.Value, lenient bool) error {
 		into = into.Elem()
 	}
 	if into.Kind() == reflect.Interface && into.NumMethod() == 0 {
-		into.Set(reflect.ValueOf(jsonvalue.Copy(value)))
+		into.Set(reflect.ValueOf(value.Unpack()))
 		return nil
 	}
 	if isLeftToJSON(into.Type()) && into.CanInterface() {
 		return json.Unmarshal([]byte(jsonvalue.JSON(value)), into.Addr().Interface())
 	}
-	switch v := value.(type) {
-	case map[string]any:
-		if into.Kind() == reflect.Struct {
-			return decodeStruct(v, into, lenient)
-		}
-		if into.Kind() == reflect.Map {
-			return decodeMap(v, into, lenient)
-		}
-	case []any:
-		if into.Kind() == reflect.Slice {
-			return decodeList(v, into, lenient)
-		}
-	default:
-		if fits(value, into) {
-			into.Set(reflect.ValueOf(value).Convert(into.Type()))
-			return nil
-		}
+	switch kind := into.Kind(); {
+	case value.IsObject() && kind == reflect.Struct:
+		return decodeStruct(value, into, lenient)
+	case value.IsObject() && kind == reflect.Map:
+		return decodeMap(value, into, lenient)
+	case value.IsList() && kind == reflect.Slice:
+		return decodeList(value, into, lenient)
+	case setScalar(value, into):
+		return nil
 	}
 	return fmt.Errorf("is %s, which does not fit %s", jsonvalue.Describe(value), into.Type())
 }
@@ -100,22 +87,31 @@ func isLeftToJSON(t reflect.Type) bool {
 	return (t.PkgPath() != "" || t.Kind() == reflect.Slice) && planOf(t).role == asJSON
 }
 
-// fits reports whether a scalar converts to the type of into without loss.
-func fits(scalar any, into reflect.Value) bool {
-	switch v := scalar.(type) {
-	case int64:
-		return into.CanFloat() || into.CanInt() && !into.OverflowInt(v) || into.CanUint() && v >= 0 && !into.OverflowUint(uint64(v))
-	case float64:
-		return into.CanFloat() && !into.OverflowFloat(v)
+// setScalar reports false, and sets nothing, unless the value is a scalar that the type of into holds without loss.
+func setScalar(value jsonvalue.Packed, into reflect.Value) bool {
+	shape, whole := value.Shape(), value.Integer()
+	switch isWhole := shape == jsonvalue.IntegerShape; {
+	case value.IsText() && into.Kind() == reflect.String:
+		into.SetString(value.Text())
+	case (shape == jsonvalue.TrueShape || shape == jsonvalue.FalseShape) && into.Kind() == reflect.Bool:
+		into.SetBool(shape == jsonvalue.TrueShape)
+	case isWhole && into.CanInt() && !into.OverflowInt(whole):
+		into.SetInt(whole)
+	case isWhole && into.CanUint() && whole >= 0 && !into.OverflowUint(uint64(whole)):
+		into.SetUint(uint64(whole))
+	case (isWhole || shape == jsonvalue.FractionShape) && into.CanFloat() && !into.OverflowFloat(value.Float()):
+		into.SetFloat(value.Float())
+	default:
+		return false
 	}
-	return reflect.TypeOf(scalar).Kind() == into.Kind()
+	return true
 }
 
-func decodeList(list []any, into reflect.Value, lenient bool) error {
-	into.Set(reflect.MakeSlice(into.Type(), len(list), len(list)))
-	for i, item := range list {
+func decodeList(list jsonvalue.Packed, into reflect.Value, lenient bool) error {
+	into.Set(reflect.MakeSlice(into.Type(), list.Len(), list.Len()))
+	for i, item := range list.Items() {
 		err := decode(item, into.Index(i), lenient)
-		if item == nil && !holdsNull(into.Type().Elem()) {
+		if item.IsNull() && !holdsNull(into.Type().Elem()) {
 			err = errors.New("is null")
 		}
 		if err != nil {
@@ -129,32 +125,34 @@ func holdsNull(t reflect.Type) bool {
 	return t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface || t.Kind() == reflect.Map || t.Kind() == reflect.Slice
 }
 
-func decodeMap(object map[string]any, into reflect.Value, lenient bool) error {
-	into.Set(reflect.MakeMapWithSize(into.Type(), len(object)))
-	for _, key := range jsonvalue.Keys(object) {
-		item := reflect.New(into.Type().Elem()).Elem()
-		if err := decode(object[key], item, lenient); err != nil {
+func decodeMap(object jsonvalue.Packed, into reflect.Value, lenient bool) error {
+	into.Set(reflect.MakeMapWithSize(into.Type(), object.Len()))
+	name, item := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
+	for key, value := range object.Entries() {
+		item.SetZero()
+		if err := decode(value, item, lenient); err != nil {
 			return below(jsonvalue.Step{Key: key}, err)
 		}
 		// The server drops a null that the schema does not allow.
-		if object[key] != nil || holdsNull(item.Type()) {
-			into.SetMapIndex(reflect.ValueOf(key).Convert(into.Type().Key()), item)
+		if !value.IsNull() || holdsNull(item.Type()) {
+			name.SetString(key)
+			into.SetMapIndex(name, item)
 		}
 	}
 	return nil
 }
 
-func decodeStruct(object map[string]any, into reflect.Value, lenient bool) error {
+func decodeStruct(object jsonvalue.Packed, into reflect.Value, lenient bool) error {
 	p := planOf(into.Type())
 	rest := map[string]any{}
-	for _, key := range jsonvalue.Keys(object) {
+	for key, value := range object.Entries() {
 		var err error
 		switch f := p.byName[key]; {
 		case p.role == asModel && (key == "apiVersion" || key == "kind"):
 		case f != nil:
-			err = decodeField(object[key], into, f, lenient || p.role == asModel && key == "status")
+			err = decodeField(value, into, f, lenient || p.role == asModel && key == "status")
 		case p.restField != nil:
-			rest[key] = object[key]
+			rest[key] = value
 		case !lenient:
 			err = errors.New("unknown field" + suggest.DidYouMean(key, jsonvalue.Keys(p.byName)))
 		}
@@ -163,7 +161,7 @@ func decodeStruct(object map[string]any, into reflect.Value, lenient bool) error
 		}
 	}
 	if len(rest) > 0 {
-		return decodeMap(rest, into.FieldByIndex(p.restField.index), lenient)
+		return decodeMap(jsonvalue.Pack(rest), into.FieldByIndex(p.restField.index), lenient)
 	}
 	return nil
 }
@@ -171,7 +169,7 @@ func decodeStruct(object map[string]any, into reflect.Value, lenient bool) error
 var errUnexportedPointer = errors.New("lies behind an embedded pointer to an unexported type, which cannot be set")
 
 // decodeField sets a field of the struct v, after making the embedded structs on the way to it that are nil pointers.
-func decodeField(value any, v reflect.Value, f *field, lenient bool) error {
+func decodeField(value jsonvalue.Packed, v reflect.Value, f *field, lenient bool) error {
 	for _, i := range f.index {
 		if v.Kind() == reflect.Pointer {
 			if !v.CanSet() {
@@ -184,8 +182,8 @@ func decodeField(value any, v reflect.Value, f *field, lenient bool) error {
 		}
 		v = v.Field(i)
 	}
-	if text, isText := value.(string); isText && f.quoted {
-		return json.Unmarshal([]byte(text), v.Addr().Interface())
+	if value.IsText() && f.quoted {
+		return json.Unmarshal([]byte(value.Text()), v.Addr().Interface())
 	}
 	return decode(value, v, lenient)
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/purlin/purlin/internal/dev/testenv"
 )
 
-func parse(text string) any { return testenv.Must(jsonvalue.FromJSON([]byte(text))) }
+func parse(text string) jsonvalue.Packed {
+	return jsonvalue.Pack(testenv.Must(jsonvalue.FromJSON([]byte(text))))
+}
 
 func TestKubernetesTypesDecode(t *testing.T) {
 	var pod corev1.Pod
@@ -45,7 +47,7 @@ func TestLenientDecodingPassesOverUnknownFieldsAlone(t *testing.T) {
 	testenv.Equal(t, codec.DecodeAny(misspelt, &d, true), nil)
 	testenv.Equal(t, d.Spec.Paused, true)
 
-	unknown := map[string]any{"spec": map[string]any{"replicas": token.Expression("var.count")}}
+	unknown := jsonvalue.Pack(map[string]any{"spec": map[string]any{"replicas": token.Expression("var.count")}})
 	testenv.Fails(t, codec.DecodeAny(unknown, &d, true), "spec.replicas: is a Terraform expression")
 }
 
@@ -61,6 +63,6 @@ func TestAPortEncodesAsItsOwnMethodWrites(t *testing.T) {
 		intstr.FromInt32(80), intstr.FromString("http"), intstr.FromString(""), intstr.FromString("80"), intstr.FromString("<\"é\">"),
 		{Type: intstr.Int, IntVal: 1, StrVal: "unused"},
 	} {
-		testenv.Equal(t, testenv.Must(codec.Encode(port)), parse(string(testenv.Must(port.MarshalJSON()))))
+		testenv.Equal(t, testenv.Must(new(codec.Encoder).Pack(port)), parse(string(testenv.Must(port.MarshalJSON()))))
 	}
 }

@@ -294,15 +294,15 @@ func (e *writer) encodeObject(object map[string]any, c context) error {
 }
 
 func (e *writer) encodeEntries(element *plan, v reflect.Value, c context) error {
-	for rawKey, item := range v.Seq2() {
-		key, err := keyOf(rawKey)
+	for entry := v.MapRange(); entry.Next(); {
+		key, err := keyOf(entry.Key())
 		if err == nil {
 			err = e.encodeText(key)
 		}
 		if err != nil {
 			return fmt.Errorf("has a key that %w", err)
 		}
-		if err := e.encode(element, item, c.at(key)); err != nil {
+		if err := e.encode(element, entry.Value(), c.at(key)); err != nil {
 			return below(jsonvalue.Step{Key: key}, err)
 		}
 	}

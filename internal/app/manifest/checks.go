@@ -176,7 +176,7 @@ func (c *check) run(body map[string]any) (findings finding.List) {
 	for range maxUnseen {
 		// In its own version, a field that the type lacks is one that the check cannot ask about.
 		decoded := reflect.New(c.goType).Interface()
-		err := codec.DecodeAny(body, decoded, isOwnVersion)
+		err := codec.DecodeAny(jsonvalue.Pack(body), decoded, isOwnVersion)
 		if err == nil {
 			for _, f := range c.call(decoded) {
 				findings = append(findings, FromUser(f))
