@@ -46,7 +46,7 @@ type pendingFile struct {
 }
 
 // filesIn returns the stacks' files for an output folder, and their records.
-func (r *Result) filesIn(dir string) (files []pendingFile, records []record.Stack) {
+func (r *Result) filesIn(dir string) (files []pendingFile, records []outdir.File) {
 	positions := map[*pipeline.Stack]int{}
 	for i, stack := range r.app.Stacks {
 		positions[stack] = i + 1
@@ -63,13 +63,20 @@ func (r *Result) filesIn(dir string) (files []pendingFile, records []record.Stac
 				Name: stack.Name, Format: folder, Path: folder + "/" + roots[i], Context: token.Display(stack.Context),
 				After: namesOf(stack.After), Position: positions[stack],
 			}
-			if !format.isTerraform() {
-				entry.Order, entry.Kept = stack.Order(), stack.Kept()
-			}
-			records = append(records, entry)
+			records = append(records, recordFile(entry, stack))
 		}
 	}
 	return files, records
+}
+
+// recordFile adds the order within the stack only as the file is made, which is side by side with the stack's own.
+func recordFile(entry record.Stack, stack *pipeline.Stack) outdir.File {
+	return outdir.File{Path: entry.File(), Owner: "record:" + entry.Format + ":" + entry.Name, Stream: func(w io.Writer) error {
+		if !Format(entry.Format).isTerraform() {
+			entry.Order, entry.Kept = stack.Order(), stack.Kept()
+		}
+		return entry.Write(w)
+	}}
 }
 
 // Print writes the result to w, in its one format. Several stacks become one
@@ -148,10 +155,7 @@ func (r *Result) plan(dir string) outdir.Plan {
 		},
 	}
 	files, records := r.filesIn(dir)
-	for _, stack := range records {
-		name, data := stack.File()
-		plan.Files = append(plan.Files, outdir.File{Path: name, Owner: "record:" + stack.Format + ":" + stack.Name, Data: data})
-	}
+	plan.Files = records
 	for _, file := range files {
 		plan.Files = append(plan.Files, outdir.File{Path: file.Path, Owner: string(file.Format) + ":" + file.Stack, Stream: file.write})
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"github.com/purlin/purlin/internal/base/parallel"
 )
 
 // duringName is the ledger that holds while files are being replaced.
@@ -44,13 +46,16 @@ func (c *changes) apply(root *os.Root) error {
 }
 
 func (c *changes) stageAll(root *os.Root) error {
-	for _, file := range c.write {
-		sum, err := stage(root, *file)
-		if err != nil {
-			return err
+	sums, errs := make([]string, len(c.write)), make([]error, len(c.write))
+	parallel.Each(len(c.write), func(i int) {
+		sums[i], errs[i] = stage(root, *c.write[i])
+		c.write[i].dropContent()
+	})
+	for i, file := range c.write {
+		if errs[i] != nil {
+			return errs[i]
 		}
-		file.dropContent()
-		c.after[file.Path] = entry{owner: file.Owner, sums: []string{sum}}
+		c.after[file.Path] = entry{owner: file.Owner, sums: sums[i : i+1]}
 	}
 	if _, err := stage(root, File{Path: duringName, Data: c.before.union(c.after).format()}); err != nil {
 		return err

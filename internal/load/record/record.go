@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -52,10 +53,14 @@ type file struct {
 	Stack
 }
 
-// File returns the record's path from the output folder, and its content.
-func (s Stack) File() (name string, data []byte) {
-	data, _ = json.MarshalIndent(file{version, s}, "", "  ") // Strings and numbers always encode.
-	return path.Join(Folder, s.Format, s.Name), append(data, '\n')
+// File returns the record's path from the output folder.
+func (s Stack) File() string { return path.Join(Folder, s.Format, s.Name) }
+
+// Write writes the record's content.
+func (s Stack) Write(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(file{version, s})
 }
 
 // Read returns the stacks of an output folder: by format, and then in the order to apply them. A folder with no records, as
@@ -68,7 +73,7 @@ func Read(dir string) ([]Stack, error) {
 			return err
 		}
 		stack, err := readFile(filepath.Join(dir, name))
-		if expected, _ := stack.File(); err == nil && expected != name {
+		if expected := stack.File(); err == nil && expected != name {
 			err = fmt.Errorf("it is the record of %s", expected)
 		}
 		if err != nil {

@@ -10,22 +10,25 @@ import (
 
 var shop = Stack{Name: "shop", Format: "yaml", Path: "yaml/shop.yaml", Context: "prod", After: []string{"cloud"}, Position: 1}
 
+func shopText() string {
+	var text strings.Builder
+	testenv.Must(0, shop.Write(&text))
+	return text.String()
+}
+
 func readAs(t *testing.T, text string) ([]Stack, error) {
 	t.Helper()
 	dir := t.TempDir()
-	name, _ := shop.File()
-	testenv.WriteFiles(t, dir, map[string]string{name: text})
+	testenv.WriteFiles(t, dir, map[string]string{shop.File(): text})
 	return Read(dir)
 }
 
 func TestARecordMayComeFromWindows(t *testing.T) {
-	_, data := shop.File()
-	testenv.Equal(t, testenv.Must(readAs(t, "\uFEFF"+strings.ReplaceAll(string(data), "\n", "\r\n"))), []Stack{shop})
+	testenv.Equal(t, testenv.Must(readAs(t, "\uFEFF"+strings.ReplaceAll(shopText(), "\n", "\r\n"))), []Stack{shop})
 }
 
 func TestADamagedRecordSaysWhatToDo(t *testing.T) {
-	_, data := shop.File()
-	changed := func(old, to string) string { return strings.Replace(string(data), old, to, 1) }
+	changed := func(old, to string) string { return strings.Replace(shopText(), old, to, 1) }
 	for text, want := range map[string]string{
 		"":                                    "write the folder again",
 		changed("{", "<<<<<<< HEAD\n{"):       "write the folder again",
@@ -41,8 +44,7 @@ func TestADamagedRecordSaysWhatToDo(t *testing.T) {
 
 // A record is refused, or is of the stack that its file is named for, and leads nowhere outside the folder.
 func FuzzRecords(f *testing.F) {
-	_, data := shop.File()
-	testenv.FuzzWords(f, string(data), func(t *testing.T, text string) {
+	testenv.FuzzWords(f, shopText(), func(t *testing.T, text string) {
 		t.Helper()
 		stacks, err := readAs(t, text)
 		if err == nil && (stacks[0].Name != shop.Name || stacks[0].Format != shop.Format || !filepath.IsLocal(stacks[0].Path)) {
