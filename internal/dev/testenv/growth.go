@@ -106,11 +106,20 @@ func measure(t *testing.T, binary, name string, size int) (c cost) {
 
 // ReportGrowth reports how many times the time and the bytes of some work grow when its size does so tenfold. prepare
 // returns the work for a size, and is not measured.
+//
+// The smaller work runs ten times in a row. One run of it may end before the collector starts, and would so pay nothing for
+// its garbage.
 func ReportGrowth(b *testing.B, size int, prepare func(size int) (work func())) {
 	b.Helper()
+	const factor = 10
 	var seconds, bytes [2]float64
-	works := []func(){prepare(size), prepare(10 * size)}
-	works[0]() // This loads the schemas.
+	small := prepare(size)
+	small() // This loads the schemas.
+	works := []func(){func() {
+		for range factor {
+			small()
+		}
+	}, prepare(factor * size)}
 	for b.Loop() {
 		for i, work := range works {
 			runtime.GC()
@@ -119,6 +128,6 @@ func ReportGrowth(b *testing.B, size int, prepare func(size int) (work func())) 
 			seconds[i] += time.Since(start).Seconds()
 		}
 	}
-	b.ReportMetric(seconds[1]/seconds[0], "x-time")
-	b.ReportMetric(bytes[1]/bytes[0], "x-bytes")
+	b.ReportMetric(factor*seconds[1]/seconds[0], "x-time")
+	b.ReportMetric(factor*bytes[1]/bytes[0], "x-bytes")
 }
