@@ -37,7 +37,9 @@ type Pods struct {
 	owner        constructs.Manifest
 	template     *corev1.PodTemplateSpec
 	templatePath string
-	sources      []constructs.Manifest
+	// runsToAnEnd is set for jobs, which have no selector of their own, and whose next run reads new data by itself.
+	runsToAnEnd bool
+	sources     []constructs.Manifest
 }
 
 // Workload is any pattern that embeds [Pods].
@@ -100,9 +102,10 @@ func addPart[T any, P interface {
 func (p *Pods) RunIn(owner constructs.Manifest, path string, template *corev1.PodTemplateSpec) {
 	*template = *p.template
 	p.owner, p.templatePath, p.template = owner, path, template
+	p.runsToAnEnd = slices.Contains([]string{"CronJob", "Job"}, owner.Kind())
 	constructs.Derive(owner, func(d *constructs.Draft) {
 		d.Fill(p.labelPath(), p.id)
-		if !p.runsToAnEnd() {
+		if !p.runsToAnEnd {
 			p.deriveSelector(d)
 			p.deriveChecksum(d)
 		}
@@ -113,9 +116,6 @@ func (p *Pods) RunIn(owner constructs.Manifest, path string, template *corev1.Po
 		}
 	})
 }
-
-// runsToAnEnd holds for jobs, which have no selector of their own, and whose next run reads new data by itself.
-func (p *Pods) runsToAnEnd() bool { return p.owner.Kind() == "CronJob" || p.owner.Kind() == "Job" }
 
 // Pod returns the pods' spec, to read or change.
 func (p *Pods) Pod() *corev1.PodSpec { return &p.template.Spec }
@@ -144,7 +144,7 @@ func (p *Pods) deriveSelector(d *constructs.Draft) {
 // labels returns some that select these pods and no others, as they will be written.
 func (p *Pods) labels(r constructs.Reader) map[string]string {
 	var selector metav1.LabelSelector
-	if !p.runsToAnEnd() {
+	if !p.runsToAnEnd {
 		selector = constructs.Read[metav1.LabelSelector](r, p.owner, "spec.selector")
 	}
 	// A Service cannot say an expression, and without it the other labels may select far more.

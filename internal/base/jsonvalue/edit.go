@@ -53,6 +53,10 @@ func (s Step) asIndex() (int, bool) {
 	if s.IsIndex {
 		return s.Index, true
 	}
+	// Few keys are numbers, and ParseUint would make an error for each of the others.
+	if s.Key == "" || s.Key[0] > '9' {
+		return 0, false
+	}
 	i, err := strconv.ParseUint(s.Key, 10, 31)
 	return int(i), err == nil
 }

@@ -20,9 +20,11 @@ import (
 func checkID(o *gate.Object, facts *schema.Version) {
 	kind := facts.Kind
 	hasField := facts.Root.Property("spec").Property("resourceID") != nil
-	id, isName := idOf(o), o.Value().At("spec", "resourceID").Text() == ""
+	spec := o.Value().Field("spec")
+	given := spec.Field("resourceID").Text()
+	id, isName := cmp.Or(given, o.ID.Name), given == ""
 	// Some old projects have a domain in their id.
-	if id == "" || token.In(id) || token.In(o.Value().Field("spec").Text()) || hasPlaceholder(id) ||
+	if id == "" || token.In(id) || token.In(spec.Text()) || hasPlaceholder(id) ||
 		kind.Name == "Project" && strings.Contains(id, ":") {
 		return
 	}

@@ -120,13 +120,13 @@ func CDKTFName(ids []string) string {
 
 // planMoves adds the blocks that tie the resource to an object that is already there.
 func (p *part) planMoves() {
-	options, address := p.item.Options(), p.addresses[p.item]
-	former, changesVersion := p.withCDKTFName(options.MovedFrom, p.formerName(p.item)), tfmodel.ChangesVersion.Get(p.item.Node)
-	if len(former) == 0 && !options.Import && !changesVersion {
+	options, changesVersion := p.item.Options(), tfmodel.ChangesVersion.Get(p.item.Node)
+	if len(options.MovedFrom) == 0 && !p.settings.MoveFromCDKTF && !options.Import && !changesVersion {
 		return
 	}
-	last := manifestType + "." + p.formerName(p.item)
-	p.addMoves(manifestType, former, last)
+	name := p.formerName(p.item)
+	last := manifestType + "." + name
+	p.addMoves(manifestType, p.withCDKTFName(options.MovedFrom, name), last)
 	if changesVersion {
 		p.add(tfmodel.Forget(last))
 	}
@@ -137,7 +137,7 @@ func (p *part) planMoves() {
 	if p.item.ID.Namespace != "" {
 		id += ",namespace=" + p.item.ID.Namespace
 	}
-	p.addImport(address, id+",name="+p.item.ID.Name)
+	p.addImport(p.addresses[p.item], id+",name="+p.item.ID.Name)
 }
 
 // withCDKTFName returns a resource's former names. Where none is given and the stack moves from cdktf, that is cdktf's.
