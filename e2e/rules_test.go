@@ -324,6 +324,40 @@ func TestRulesAgreeWithTheServerOnUpdates(t *testing.T) {
 	}
 }
 
+func TestKeptDefaultsAgreeWithTheServer(t *testing.T) {
+	j, _ := newRulesJudge(t)
+	namespace, count := newNamespace(), 0
+	// try applies the steps in turn. Each is a strategy, and the source of a volume.
+	try := func(kind string, steps ...[2]string) {
+		var old map[string]any
+		count++
+		for _, step := range steps {
+			object := parseObject(`{apiVersion: apps/v1, kind: %s, metadata: {name: a%d, namespace: %s}, spec: {%s selector: {matchLabels: {a: b}},
+				template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], volumes: [{name: a, %s}]}}}}`,
+				kind, count, namespace, step[0], step[1])
+			said := sendStrictly(http.MethodPatch, fmt.Sprint(j.pathIn(object), "/a", count), object)
+			if old != nil && (said.Code != 0) != (len(check.New(check.Target{}).Update(old, object)) > 0) {
+				t.Errorf("%s through %q: Purlin differs from the server, which says %q", kind, steps, said.Message)
+			}
+			old = object
+		}
+	}
+	for _, c := range []struct{ kind, field, written, other string }{
+		{"Deployment", "strategy", "rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}", "type: Recreate"},
+		{"StatefulSet", "updateStrategy", "rollingUpdate: {partition: 0}", "type: OnDelete"},
+		{"DaemonSet", "updateStrategy", "", "type: OnDelete"},
+	} {
+		strategy := func(text string) [2]string { return [2]string{c.field + ": {" + text + "},"} }
+		unset, other, secret := [2]string{}, strategy(c.other), [2]string{"", "secret: {secretName: a}"}
+		try(c.kind, unset, other)
+		try(c.kind, strategy("type: RollingUpdate"), other)
+		try(c.kind, unset, strategy(c.written), other)
+		try(c.kind, other, unset, other)
+		try(c.kind, unset, secret)
+		try(c.kind, unset, [2]string{"", "emptyDir: {}"}, secret)
+	}
+}
+
 // whileStored creates an object, does some work, and deletes the object. It reports whether the work was done.
 func whileStored(path string, object map[string]any, work func()) bool {
 	if !canBeStored(object) || sendStrictly(http.MethodPatch, path, object).Code != 0 {

@@ -48,6 +48,29 @@ func TestUpdates(t *testing.T) {
 	}
 }
 
+func TestADefaultThatAnApplyKeepsRefusesWhatItRulesOut(t *testing.T) {
+	for _, c := range []struct{ kind, before, after, want string }{
+		{"Deployment", "", "strategy: {type: Recreate}", "spec.strategy.type"},
+		{"Deployment", "strategy: {rollingUpdate: {maxSurge: 1}}", "strategy: {type: Recreate}", ""},
+		{"Deployment", "strategy: {type: Recreate}", "paused: true, strategy: {type: Recreate}", ""},
+		{"StatefulSet", "", "updateStrategy: {type: OnDelete}", "spec.updateStrategy.type"},
+		{"StatefulSet", "updateStrategy: {type: RollingUpdate}", "updateStrategy: {type: OnDelete}", ""},
+		{
+			"DaemonSet", "template: {spec: {volumes: [{name: a}, {name: b, emptyDir: {}}]}}",
+			"template: {spec: {volumes: [{name: b, secret: {}}, {name: a, secret: {}}]}}", "spec.template.spec.volumes[1].secret",
+		},
+	} {
+		with := func(spec string) map[string]any {
+			return object("{apiVersion: apps/v1, kind: " + c.kind + ", metadata: {name: a}, spec: {" + spec + "}}")
+		}
+		got := ""
+		for _, refusal := range check.New(check.Target{}).Update(with(c.before), with(c.after)) {
+			got += refusal.Field
+		}
+		testenv.Equal(t, got, c.want)
+	}
+}
+
 func object(text string) map[string]any { return jsonvalue.Object(testenv.YAML(text)) }
 
 func TestMessagesSayWhatToWrite(t *testing.T) {

@@ -45,6 +45,7 @@ var updates = [...]struct {
 
 // Update validates a change.
 func Update(u *gate.Update) {
+	refuseKeptDefaults(u)
 	for _, row := range &updates {
 		if row.kind != u.ID.Kind || row.group != u.ID.Group || !isStable(u.Old) || !isStable(u.New) {
 			continue
