@@ -17,6 +17,7 @@ import (
 	"github.com/purlin/purlin/internal/kinds/catalog"
 	"github.com/purlin/purlin/internal/kinds/impact"
 	"github.com/purlin/purlin/internal/kinds/schema"
+	"github.com/purlin/purlin/internal/load/input"
 	"github.com/purlin/purlin/internal/tools/diff"
 	"github.com/purlin/purlin/internal/tools/live"
 	"github.com/purlin/purlin/internal/tools/program"
@@ -24,11 +25,11 @@ import (
 )
 
 type diffFlags struct {
-	crds, stacks, allowed        *[]string
-	format, failOn, colour, with *choice
-	base                         string
-	isLive                       bool
-	cluster                      live.Cluster
+	crds, existing, stacks, allowed *[]string
+	format, failOn, colour, with    *choice
+	base                            string
+	isLive                          bool
+	cluster                         live.Cluster
 }
 
 func newDiff() *cobra.Command {
@@ -55,13 +56,14 @@ and as it is now. With --live, OLD is what a cluster holds, read with kubectl ge
   go run . | purlin diff --live --context prod --selector app=shop -`,
 	}
 	flags := &diffFlags{
-		crds:    addCRDs(cmd),
-		stacks:  cmd.Flags().StringSlice("stack", nil, "compare only the stacks with these `names`"),
-		allowed: cmd.Flags().StringArray("allow", nil, "approve the change to the object `KIND/NAME`; may be repeated"),
-		format:  addChoice(cmd, "format", "how to print the changes", "text", "json", "markdown"),
-		failOn:  addChoice(cmd, "fail-on", "exit 1 only for changes of this risk or worse", append([]string{"any"}, impact.Risks...)...),
-		colour:  addChoice(cmd, "color", "when to use colour", "auto", "always", "never"),
-		with:    addChoice(cmd, "with", "with --base, the tool that applies the output", "auto", "kubectl", "terraform", "tofu"),
+		crds:     addCRDs(cmd),
+		existing: addExisting(cmd),
+		stacks:   cmd.Flags().StringSlice("stack", nil, "compare only the stacks with these `names`"),
+		allowed:  cmd.Flags().StringArray("allow", nil, "approve the change to the object `KIND/NAME`; may be repeated"),
+		format:   addChoice(cmd, "format", "how to print the changes", "text", "json", "markdown"),
+		failOn:   addChoice(cmd, "fail-on", "exit 1 only for changes of this risk or worse", append([]string{"any"}, impact.Risks...)...),
+		colour:   addChoice(cmd, "color", "when to use colour", "auto", "always", "never"),
+		with:     addChoice(cmd, "with", "with --base, the tool that applies the output", "auto", "kubectl", "terraform", "tofu"),
 	}
 	cmd.Flags().StringVar(&flags.base, "base", "", "compare the program with itself at the git revision `REV`")
 	cmd.Flags().BoolVar(&flags.isLive, "live", false, "compare NEW with the cluster")
@@ -88,7 +90,7 @@ func (f *diffFlags) fit(cmd *cobra.Command, paths []string) error {
 }
 
 func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
-	if err := stdinOnce(cmd, paths, *f.crds); err != nil {
+	if err := stdinOnce(cmd, paths, *f.crds, *f.existing); err != nil {
 		return err
 	}
 	if f.base != "" {
@@ -102,6 +104,8 @@ func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 	}
 	kinds, faults := readCRDs(cmd, *f.crds)
+	existing := readExisting(cmd, *f.existing)
+	faults = append(faults, existing.Findings...)
 	var sides []stacks.Side
 	for _, path := range paths {
 		side := stacks.Read(path, cmd.InOrStdin())
@@ -113,7 +117,7 @@ func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
 		remark(cmd, faults...)
 		return statusUnusable
 	}
-	known := schemasOf(kinds, sides)
+	known := schemasOf(kinds, sides, existing.Documents)
 	paired, err := f.pair(cmd.Context(), sides, known)
 	if err != nil {
 		return err
@@ -123,7 +127,11 @@ func (f *diffFlags) run(cmd *cobra.Command, paths []string) error {
 		remark(cmd, paired.Faults...)
 		return statusUnusable
 	}
-	if err := f.report(cmd, diff.Compare(paired.Pairs, diff.Options{Known: known, Rules: celrules.Compile})); err != nil {
+	options := diff.Options{Known: known, Rules: celrules.Compile}
+	for _, document := range existing.Documents {
+		options.Existing = append(options.Existing, document.Object)
+	}
+	if err := f.report(cmd, diff.Compare(paired.Pairs, options)); err != nil {
 		return err
 	}
 	if cmd.Flags().Changed("fail-on") && len(paired.Gaps) > 0 {
@@ -195,14 +203,19 @@ func (f *diffFlags) pair(ctx context.Context, sides []stacks.Side, known catalog
 	return paired, nil
 }
 
-// schemasOf adds the CRDs of the sides to the given kinds. The new side's come first, since the update is checked by them.
-func schemasOf(given []*schema.Kind, sides []stacks.Side) catalog.Set {
+// schemasOf adds the CRDs of the sides, and then the existing ones, to the given kinds. The new side's come first, since the update
+// is checked by them.
+func schemasOf(given []*schema.Kind, sides []stacks.Side, existing []*input.Document) catalog.Set {
 	known := setOf(given)
-	for _, side := range slices.Backward(sides) {
-		for key, kinds := range check.KindsOf(nil, side.Documents()) {
+	add := func(documents []*input.Document) {
+		for key, kinds := range check.KindsOf(nil, documents) {
 			known[key] = append(known[key], kinds...)
 		}
 	}
+	for _, side := range slices.Backward(sides) {
+		add(side.Documents())
+	}
+	add(existing)
 	return known
 }
 

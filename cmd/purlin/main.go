@@ -126,6 +126,10 @@ func addCRDs(cmd *cobra.Command) *[]string {
 	return cmd.Flags().StringArray("crd", nil, "also use the CRDs at this `PATH`; may be repeated")
 }
 
+func addExisting(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringArray("existing", nil, "check against the objects at this `PATH`, which the cluster has; may be repeated")
+}
+
 func printResult(cmd *cobra.Command, text string) error {
 	_, err := io.WriteString(cmd.OutOrStdout(), text)
 	return err
@@ -151,6 +155,16 @@ func read(cmd *cobra.Command, paths []string) input.Result {
 	result := input.ReadPaths(paths, cmd.InOrStdin()).WithoutLocalConfig()
 	remark(cmd, result.Remarks...)
 	return result
+}
+
+// readExisting reads the objects of --existing. It warns of none, since a failed export would pass for a cluster with no rules.
+func readExisting(cmd *cobra.Command, paths []string) input.Result {
+	existing := read(cmd, paths)
+	if len(paths) > 0 && len(existing.Documents)+len(existing.Findings) == 0 {
+		existing.Findings = finding.List{finding.Warnf(finding.EmptyInclude, "",
+			"found no object in %s, so nothing is checked against it; check what makes it", strings.Join(paths, ", "))}
+	}
+	return existing
 }
 
 // stdinOnce refuses to read standard input twice, which would find it empty.

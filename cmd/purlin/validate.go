@@ -33,8 +33,7 @@ admission policies among its input and in any --existing.`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 	}
 	crds := addCRDs(cmd)
-	existingPaths := cmd.Flags().StringArray("existing", nil,
-		"check against the objects at this `PATH`, which the cluster has; may be repeated")
+	existingPaths := addExisting(cmd)
 	format := addChoice(cmd, "format", "how to print the findings", "text", "json", "sarif", "github")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
 	ignored := addIgnore(cmd)
@@ -44,12 +43,10 @@ admission policies among its input and in any --existing.`,
 		}
 		kinds, crdFaults := readCRDs(cmd, *crds)
 		result := read(cmd, paths)
-		existing := read(cmd, *existingPaths)
-		if len(*existingPaths) > 0 && len(existing.Documents)+len(existing.Findings) == 0 {
-			existing.Findings = finding.List{finding.Warnf(finding.EmptyInclude, "",
-				"found no object in %s, so nothing is checked against it; check what makes it", strings.Join(*existingPaths, ", "))}
-			existing.Findings = slices.DeleteFunc(existing.Findings, ignored.list.Cover)
-		}
+		existing := readExisting(cmd, *existingPaths)
+		existing.Findings = slices.DeleteFunc(existing.Findings, func(f finding.Finding) bool {
+			return f.Code == finding.EmptyInclude && ignored.list.Cover(f)
+		})
 		// A CRD among the inputs will take the place of the cluster's.
 		known := check.KindsOf(kinds, result.Documents)
 		for kind, schemas := range check.KindsOf(nil, existing.Documents) {

@@ -45,6 +45,12 @@ func (c Checker) Together(objects []*gate.Object) *gate.Set {
 	return set
 }
 
+// SetOf indexes objects without checking them. Like Together, it drops the existing ones that others replace.
+func SetOf(objects []*gate.Object, among string) *gate.Set {
+	objects, _ = withoutReplaced(objects)
+	return gate.NewSet(objects, among)
+}
+
 func isExisting(o *gate.Object) bool { return o.IsExisting }
 
 // withoutReplaced leaves out each existing object that another will be applied over, and puts the rest last.

@@ -3,7 +3,8 @@
 // controllers would make of it. It follows kube-apiserver 1.34.
 //
 // cluster.go finds the rules that apply to an object, request.go builds what the server would see, and each kind of rule
-// has a file. Upstream's evaluators are large, so they are in packages of their own: see [Linked].
+// has a file. change.go runs the policies on updates and deletions. Upstream's evaluators are large, so they are in packages
+// of their own: see [Linked].
 package admission
 
 import (

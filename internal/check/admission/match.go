@@ -80,8 +80,14 @@ func (r *request) matches(resources object) match {
 	if result == no || r.matchesAny(jsonvalue.At[[]any](resources, "excludeResourceRules"), resources["matchPolicy"] != "Exact") != no {
 		return no
 	}
-	s, own := r.subject, labelsIn(jsonvalue.At[any](r.body, "metadata", "labels"))
-	result = min(result, matchSelector(resources["objectSelector"], own))
+	selects := func(body object) match {
+		return matchSelector(resources["objectSelector"], labelsIn(jsonvalue.At[any](body, "metadata", "labels")))
+	}
+	s, selected := r.subject, selects(r.body)
+	if r.old != nil {
+		selected = max(selected, selects(r.old))
+	}
+	result = min(result, selected)
 	switch selector := resources["namespaceSelector"]; {
 	case r.kind == kube.Namespace:
 		return min(result, matchSelector(selector, labelsIn(namespaceMetadata(s.Object, "labels"))))
@@ -99,7 +105,7 @@ func (r *request) matches(resources object) match {
 	}
 }
 
-// matchesAny tests the creation of the request against rules. A rule for another version of its kind gives maybe, since
+// matchesAny tests the request against rules. A rule for another version of its kind gives maybe, since
 // the server would convert the object first.
 func (r *request) matchesAny(rules []any, takesOtherVersions bool) (result match) {
 	s, plural := r.subject, r.subject.cluster.plural(r.kind)
@@ -112,7 +118,7 @@ func (r *request) matchesAny(rules []any, takesOtherVersions bool) (result match
 		}
 		scope, names := jsonvalue.At[string](rule, "scope"), jsonvalue.At[[]any](rule, "resourceNames")
 		switch {
-		case !has("operations", "CREATE") || !has("apiGroups", r.kind.Group) || !has("resources", plural, plural+"/*", "*/*"):
+		case !has("operations", r.operation) || !has("apiGroups", r.kind.Group) || !has("resources", plural, plural+"/*", "*/*"):
 		case scope != "" && scope != "*" && (scope == "Cluster") != isClusterScoped(s.Object):
 		case len(names) > 0 && !slices.Contains(names, jsonvalue.At[any](r.body, "metadata", "name")):
 		case has("apiVersions", version):

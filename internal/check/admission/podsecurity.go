@@ -23,6 +23,8 @@ type Violation struct {
 	// Path leads to the field to change, as far as that is known.
 	Path    jsonvalue.Path
 	Message string
+	// IsFailure is set where an expression could not be evaluated, as when it reads a field that is absent.
+	IsFailure bool
 }
 
 var podTemplateKind = kube.GroupKind{Kind: "PodTemplate"}

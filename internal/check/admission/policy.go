@@ -86,6 +86,8 @@ func (b *binding) objectsTo(r *request) bool {
 			switch {
 			case !denies:
 				r.warn(v.Path, "%s warns of %s: %s", rule, r.noun(), v.Message)
+			case v.IsFailure && r.old != nil:
+				r.warn(v.Path, "%s will refuse it, unless the cluster's copy has more than the manifest: %s", rule, v.Message)
 			case applies == maybe:
 				r.warn(v.Path, "%s will refuse %s if it applies, which depends on %s: %s", rule, r.noun(), r.uncertainty(), v.Message)
 			default:
@@ -132,24 +134,22 @@ func (p *policy) paramKind() kube.GroupKind {
 
 // variables returns what a policy's expressions can read.
 func (r *request) variables(params any) map[string]any {
-	s, body := r.subject, maps.Clone(r.body)
-	metadata := maps.Clone(jsonvalue.Object(body, "metadata"))
-	body["metadata"] = metadata
+	s, body := r.subject, r.withNamespace(r.body)
+	metadata := jsonvalue.Object(body, "metadata")
 	group, version := kube.SplitAPIVersion(kube.APIVersion(body))
 	kind := object{"group": group, "version": version, "kind": r.kind.Kind}
 	served := object{"group": group, "version": version, "resource": s.cluster.plural(r.kind)}
 	request := object{
 		"kind": kind, "requestKind": kind, "resource": served, "requestResource": served, "name": metadata["name"],
-		"operation": "CREATE", "dryRun": false, "userInfo": Unknown{}, "options": Unknown{},
+		"operation": r.operation, "dryRun": false, "userInfo": Unknown{}, "options": Unknown{},
 	}
 	var namespace any
 	switch {
 	case r.kind == kube.Namespace:
 		request["namespace"] = metadata["name"]
 	case isClusterScoped(s.Object):
-		delete(metadata, "namespace")
 	case s.ID.Namespace == "":
-		request["namespace"], metadata["namespace"], namespace = Unknown{}, Unknown{}, Unknown{}
+		request["namespace"], namespace = Unknown{}, Unknown{}
 	default:
 		known := object{"name": s.ID.Namespace, "labels": Unknown{}, "annotations": Unknown{}}
 		if s.namespace != nil {
@@ -158,8 +158,28 @@ func (r *request) variables(params any) map[string]any {
 		}
 		request["namespace"], namespace = s.ID.Namespace, object{"metadata": known, "status": object{"phase": "Active"}}
 	}
-	return object{
+	variables := object{
 		"object": body, "oldObject": nil, "params": params, "request": request, "namespaceObject": namespace,
 		"authorizer": Unknown{}, "authorizer.requestResource": Unknown{},
 	}
+	if r.old != nil {
+		variables["oldObject"] = r.withNamespace(r.old)
+	}
+	if r.operation == deleting {
+		variables["object"] = nil
+	}
+	return variables
+}
+
+// withNamespace returns a side of the request with the namespace that the server gives it.
+func (r *request) withNamespace(body object) object {
+	body = maps.Clone(body)
+	metadata := maps.Clone(jsonvalue.Object(body, "metadata"))
+	body["metadata"] = metadata
+	if isClusterScoped(r.subject.Object) {
+		delete(metadata, "namespace")
+	} else if r.subject.ID.Namespace == "" {
+		metadata["namespace"] = Unknown{}
+	}
+	return body
 }

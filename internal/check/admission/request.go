@@ -14,9 +14,12 @@ import (
 
 // request is an object as admission sees it: the subject itself, or one that a controller makes of it.
 type request struct {
-	subject *subject
-	kind    kube.GroupKind
-	body    object
+	subject   *subject
+	kind      kube.GroupKind
+	body      object
+	operation string
+	// old is nil for a creation. For a deletion, body is the same as old.
+	old object
 	// template is where the subject describes a made object.
 	template jsonvalue.Path
 	isMade   bool
@@ -73,7 +76,7 @@ func (s *subject) newRequest(entry catalog.Entry, body object) *request {
 		return found != nil && found.Field("automountServiceAccountToken").IsFalse()
 	}
 	admitted := stored.AsAdmitted(entry, body, stored.Cluster{DisablesToken: disablesToken})
-	return &request{subject: s, kind: kube.IdentityOf(body).GroupKind, body: admitted}
+	return &request{subject: s, kind: kube.IdentityOf(body).GroupKind, body: admitted, operation: creating}
 }
 
 // controllerLabels lists the labels that the controller of each kind gives to the pods or the ReplicaSet that it makes.

@@ -66,6 +66,12 @@ func (c *Change) rate(risk impact.Risk, format string, args ...any) {
 	c.add(impact.Effect{Risk: risk, Text: fmt.Sprintf(format, args...)})
 }
 
+func (c *Change) countRefusals() {
+	if len(c.Refusals) > 0 {
+		c.Risk = max(c.Risk, impact.Immutable)
+	}
+}
+
 func (c Change) isEmpty() bool {
 	return c.Action == Update && len(c.Fields)+len(c.Effects)+len(c.Access) == 0
 }
@@ -102,6 +108,8 @@ type Options struct {
 	Known catalog.Set
 	// Rules runs the CEL rules of updates. It may be nil.
 	Rules schema.RuleEngine
+	// Existing holds objects that every cluster has, for the admission policies among them.
+	Existing []map[string]any
 	// Context holds further pairs, each with IsContext.
 	Context []Pair
 }

@@ -32,6 +32,7 @@ type estate struct {
 	switches func() map[string][]nameSwitch
 	// pointedAway holds, for each object that is pointed at empty storage, the reasons that say so.
 	pointedAway func() map[kube.Identity][]string
+	policies    func() *policies
 }
 
 type objects = map[kube.Identity]map[string]any
@@ -70,6 +71,7 @@ func newEstate(pairs []Pair, options Options) *estate {
 	e.findChanged()
 	e.contents, e.switches = sync.OnceValue(e.findContents), sync.OnceValue(e.findSwitches)
 	e.pointedAway = sync.OnceValue(e.findPointedAway)
+	e.policies = sync.OnceValue(func() *policies { return e.findPolicies(options) })
 	e.names = sync.OnceValue(func() secret.Names {
 		names := secret.Names{}
 		for _, p := range e.plans {

@@ -38,8 +38,8 @@ func hide(object map[string]any, secrets []secret.Value) view {
 // minQuoted is the length from which a secret is looked for in a message. A shorter one would match ordinary words.
 const minQuoted = 5
 
-// hideInReasons takes secrets out of the reasons for refusals, since a CRD's rule may quote any field in its message.
-func hideInReasons(refusals []gate.Refusal, secrets []secret.Value) {
+// hideSecrets takes secrets out of the reason for a refusal, since a CRD's rule or a policy may quote any field in its message.
+func hideSecrets(reason string, secrets []secret.Value) string {
 	var texts []string
 	for _, found := range secrets {
 		if text := jsonvalue.At[string](found.Value); len(text) >= minQuoted {
@@ -48,11 +48,10 @@ func hideInReasons(refusals []gate.Refusal, secrets []secret.Value) {
 	}
 	// The longest go first, since one may hold another.
 	slices.SortFunc(texts, func(a, b string) int { return len(b) - len(a) })
-	for i := range refusals {
-		for _, text := range texts {
-			refusals[i].Reason = strings.ReplaceAll(refusals[i].Reason, text, "(hidden)")
-		}
+	for _, text := range texts {
+		reason = strings.ReplaceAll(reason, text, "(hidden)")
 	}
+	return reason
 }
 
 func (v view) at(step jsonvalue.Step) view {

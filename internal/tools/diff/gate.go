@@ -45,7 +45,7 @@ func Allow(changes []Change, names []string) (unused []string, err error) {
 
 func (c Change) isOnlyUnrated() bool {
 	isOtherRisk := func(e impact.Effect) bool { return e != c.unrated && e.Risk > impact.None }
-	return c.unrated.Text != "" && !slices.ContainsFunc(c.Effects, isOtherRisk)
+	return c.unrated.Text != "" && len(c.Refusals) == 0 && !slices.ContainsFunc(c.Effects, isOtherRisk)
 }
 
 // names returns the ways to name a change, the fullest first.

@@ -120,15 +120,20 @@ func (p *plan) update(id kube.Identity) Change {
 		var secrets []secret.Value
 		change.Fields, secrets = p.compare(before, marked)
 		change.Refusals = check.New(check.Target{Kinds: p.Known, Rules: p.Rules}).Update(p.Old.withStatus(id), after)
-		p.rateForcing(&change)
-		markRefused(change.Fields, change.Refusals)
-		hideInReasons(change.Refusals, secrets)
+		for i, refusal := range change.Refusals {
+			change.Refusals[i].Reason = hideSecrets(refusal.Reason, secrets)
+		}
+		byPolicy := p.askPolicies(&change, before, marked)
+		if p.rateForcing(&change, change.RefusedBy() == gate.Admission || len(byPolicy) > 0) {
+			change.Refusals, byPolicy = nil, nil
+		}
+		// A policy can be lifted, so the change that it refuses keeps its effects.
 		p.rateUpdate(&change, before, marked)
+		change.Refusals = append(change.Refusals, byPolicy...)
+		markRefused(change.Fields, change.Refusals)
 	}
 	p.rateTerraform(&change)
-	if len(change.Refusals) > 0 {
-		change.Risk = max(change.Risk, impact.Immutable)
-	}
+	change.countRefusals()
 	return change
 }
 
@@ -153,17 +158,16 @@ func (p *plan) rateUpdate(change *Change, before, after map[string]any) {
 	}
 }
 
-// rateForcing covers an object that a GitOps tool is told to delete and create again.
-func (p *plan) rateForcing(change *Change) {
-	tool := impact.ForcedBy(p.New.Objects[change.ID], change.RefusedBy() == gate.Admission)
+// rateForcing covers an object that a GitOps tool is told to delete and create again. It reports whether that gets the change
+// past its refusals.
+func (p *plan) rateForcing(change *Change, isRefused bool) bool {
+	tool := impact.ForcedBy(p.New.Objects[change.ID], isRefused)
 	if tool == "" || p.New.isTerraform {
-		return
+		return false
 	}
 	deletion := p.deletion(change.ID)
 	change.rate(deletion.Risk, "%s is told to force the change, so it deletes the object and creates it again, which %s",
 		tool, deletion.Text)
 	// A resource that outlives its object still cannot make the change.
-	if !deletion.LeavesResource || change.ID.IsBuiltin() {
-		change.Refusals = nil
-	}
+	return !deletion.LeavesResource || change.ID.IsBuiltin()
 }

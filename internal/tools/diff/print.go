@@ -148,7 +148,11 @@ func (c Change) Reasons() []string {
 		if refusal.By == gate.Controller {
 			when = "is refused later, by its controller"
 		}
-		text := fmt.Sprintf("the change to %s %s: %s", cmp.Or(refusal.Field, "the object"), when, refusal.Reason)
+		what := "the change to " + cmp.Or(refusal.Field, "the object")
+		if c.Action == Remove {
+			what = "deleting it"
+		}
+		text := fmt.Sprintf("%s %s: %s", what, when, refusal.Reason)
 		effects = append(effects, impact.Effect{Risk: impact.Immutable, Text: text})
 	}
 	for _, sentence := range c.Access {

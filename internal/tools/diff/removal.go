@@ -46,6 +46,8 @@ func (p *plan) removal(id kube.Identity) Change {
 		change.rate(impact.None, "%s", why)
 	} else {
 		p.rateDeletion(&change)
+		change.Refusals = p.askPolicies(&change, p.Old.Objects[id], nil)
+		change.countRefusals()
 	}
 	if p.outlives(id) {
 		p.rateLeftBehind(&change)

@@ -17,12 +17,13 @@ import (
 	"github.com/purlin/purlin/internal/kinds/kube"
 )
 
-const dependsOnUnknown = "the outcome depends on who applies the object, on an expression, or on a Namespace that is not here"
+const dependsOnUnknown = "the outcome depends on who applies the object, on an expression, or on what only the cluster has"
 
 // evaluation is one run of a policy.
 type evaluation struct {
 	*policy
 	activation map[string]any
+	isSecret   bool
 	// lastRead is the field of the object that an expression read last. As CEL stops at the first test that decides the
 	// outcome, that is the field to change.
 	lastRead   jsonvalue.Path
@@ -32,8 +33,9 @@ type evaluation struct {
 
 func (p *policy) run(variables map[string]any) ([]admission.Violation, string) {
 	e := &evaluation{policy: p, activation: map[string]any{}}
+	e.isSecret = jsonvalue.At[string](variables[plugin.RequestVarName], "kind", "kind") == kube.Secret.Kind
 	for name, value := range variables {
-		e.activation[name] = e.convert(value, nil, name == plugin.ObjectVarName)
+		e.activation[name] = e.convert(value, nil, name == plugin.ObjectVarName || name == plugin.OldObjectVarName)
 	}
 	namespace := e.activation[plugin.NamespaceVarName]
 	e.activation[plugin.NamespaceVarName] = types.NullValue // The server gives it to validations only.
@@ -66,7 +68,7 @@ func (e *evaluation) validate() {
 		path, item := e.lastRead, jsonvalue.At[[]any](e.spec, "validations")[i]
 		message := cmp.Or(jsonvalue.At[string](item, "message"), "it must satisfy "+jsonvalue.At[string](item, "expression"))
 		// A computed message could show what a Secret holds.
-		if e.messages[i].Program != nil && !e.isSecret() {
+		if e.messages[i].Program != nil && !e.isSecret {
 			if text, _, _ := e.messages[i].Program.Eval(e.activation); text != nil && text.Type() == types.StringType {
 				message = cmp.Or(strings.TrimSpace(text.Value().(string)), message)
 			}
@@ -80,11 +82,6 @@ func (e *evaluation) validate() {
 	}
 }
 
-func (e *evaluation) isSecret() bool {
-	kind, _ := e.activation[plugin.ObjectVarName].(traits.Mapper).Find(types.String("kind"))
-	return kind == types.String(kube.Secret.Kind)
-}
-
 // evaluate runs an expression, and records a failure or an unknown outcome.
 func (e *evaluation) evaluate(compiled plugin.CompilationResult) ref.Val {
 	if compiled.Program == nil {
@@ -95,10 +92,12 @@ func (e *evaluation) evaluate(compiled plugin.CompilationResult) ref.Val {
 	switch {
 	case err != nil && e.spec["failurePolicy"] != "Ignore":
 		message := "one of its expressions fails"
-		if !e.isSecret() {
+		if !e.isSecret {
 			message += " with " + strconv.Quote(err.Error())
 		}
-		e.violations = append(e.violations, admission.Violation{Path: e.lastRead, Message: message + ", which counts as a refusal"})
+		e.violations = append(e.violations, admission.Violation{
+			Path: e.lastRead, Message: message + ", which counts as a refusal", IsFailure: true,
+		})
 		fallthrough
 	case err != nil:
 		return types.WrapErr(err)
