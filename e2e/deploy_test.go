@@ -354,3 +354,24 @@ func TestApplyWithASavedPlan(t *testing.T) {
 		})
 	}
 }
+
+func TestApplyRefusesWhatAKeptDefaultRulesOutAndItsRemedyWorks(t *testing.T) {
+	t.Parallel()
+	for tool, format := range map[string]synth.Format{"kubectl": synth.YAML, "tofu": synth.Terraform} {
+		t.Run(tool, func(t *testing.T) {
+			o, namespace := sharedOperator(t), newNamespace()
+			apply := func(status int, strategy, source string) string {
+				o.write(deployApp("shop", namespace, fmt.Sprintf(`web=apiVersion: apps/v1, kind: Deployment,
+				spec: {%s selector: {matchLabels: {a: b}},
+				template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}], volumes: [{name: a, %s}]}}}`,
+					strategy, source)), format)
+				return o.run(status, "apply", "--yes", "--wait=0", "--with="+tool, "dist")
+			}
+			const recreate, secret = "strategy: {type: Recreate},", "secret: {secretName: a}"
+			apply(0, "", "")
+			testenv.Contains(t, apply(1, recreate, secret), "with rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}", "with emptyDir: {}")
+			apply(0, "strategy: {rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}},", "emptyDir: {}")
+			apply(0, recreate, secret)
+		})
+	}
+}

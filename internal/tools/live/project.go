@@ -69,7 +69,8 @@ func (p projector) value(n *schema.Node, field string, v versions) any {
 	}
 	switch live := v.live.(type) {
 	case map[string]any:
-		if old := p.object(n, v); len(old) > 0 || v.wanted != nil || len(live) == 0 && !p.isBuiltin {
+		// An empty struct of a built-in kind says something only if it could be absent, as emptyDir can.
+		if old := p.object(n, v); len(old) > 0 || v.wanted != nil || len(live) == 0 && (!p.isBuiltin || n != nil && n.Go.Pointer) {
 			return old
 		}
 		return nil

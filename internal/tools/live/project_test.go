@@ -29,6 +29,10 @@ func TestProject(t *testing.T) {
 			"managedFields: [" + applied("kubectl", `{f:containers: {'k:{"name":"a"}': {f:name: {}}, 'k:{"name":"b"}': {f:name: {}}}}`) + "]",
 			"{containers: [{name: sidecar}, {name: a, image: x}, {name: b}]}", "{containers: [{name: a}]}", "{containers: [{name: a}, {name: b}]}",
 		},
+		"an empty struct that was applied": {
+			"managedFields: [" + applied("kubectl", `{f:volumes: {'k:{"name":"a"}': {f:name: {}, f:emptyDir: {}}}}`) + "]",
+			"{volumes: [{name: a, emptyDir: {}}]}", "{volumes: [{name: a, secret: {}}]}", "{volumes: [{name: a, emptyDir: {}}]}",
+		},
 		"another spelling": {"", `{overhead: {cpu: "1", memory: 1Gi}}`,
 			"{hostPID: false, enableServiceLinks: false, overhead: {cpu: 1000m, memory: 1G}}",
 			"{hostPID: false, overhead: {cpu: 1000m, memory: 1Gi}}"},
