@@ -54,7 +54,9 @@ resource "kubernetes_manifest" "service_orders_db" {
     spec = {
       ports = [
         {
-          port = 5432
+          port       = 5432
+          protocol   = "TCP"
+          targetPort = 5432
         },
       ]
     }

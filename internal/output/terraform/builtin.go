@@ -20,6 +20,10 @@ import (
 // normalized. The server may fill in an unset field, but any value that it alters must be a computed field.
 func (p *part) builtinManifest(object map[string]any) (manifest map[string]any, computed []string) {
 	manifest = stored.Normalize(p.item.Schema, object)
+	// A Pod can be updated in nothing that has a default.
+	if p.item.ID.GroupKind != kube.Pod {
+		writeDefaults(p.item.Schema, manifest)
+	}
 	cluster := stored.Cluster{DisablesToken: func(account string) bool {
 		return p.tokenless()[kube.Identity{GroupKind: kube.GroupKind{Kind: "ServiceAccount"}, Namespace: p.item.ID.Namespace, Name: account}]
 	}}

@@ -35,7 +35,13 @@ func (p *part) guard() (jsonvalue.Packed, []string) {
 	if root != nil && root.FreeForm && len(root.Properties) == 0 {
 		p.warn(finding.TerraformSurprise, "", "its CRD declares no fields, so the provider deletes and recreates the object on every change")
 	}
-	return without(manifest, g.dropped), g.computed
+	manifest = without(manifest, g.dropped)
+	if g.hasDefaults {
+		body := manifest.Object()
+		writeDefaults(p.item.Schema, body)
+		manifest = jsonvalue.Pack(body)
+	}
+	return manifest, g.computed
 }
 
 func without(object jsonvalue.Packed, paths []jsonvalue.Path) jsonvalue.Packed {
@@ -74,6 +80,8 @@ type guardWalk struct {
 	computed []string
 	// dropped lists the keys to leave out.
 	dropped []jsonvalue.Path
+	// hasDefaults is set if the CRD has a default in some part of the object.
+	hasDefaults bool
 }
 
 // surroundings are what lies above a value.
@@ -193,6 +201,7 @@ func (g *guardWalk) visitObject(n *schema.Node, object jsonvalue.Packed, path js
 	if isMap && n.Values.Summary().Dynamic {
 		g.checkOneType(n.Values, object.Object(), path)
 	}
+	g.hasDefaults = g.hasDefaults || n != nil && len(n.Summary().Defaulted) > 0
 	whole := emptied
 	for key, value := range object.Entries() {
 		child, at, below := n.Child(key), path.Key(key), above

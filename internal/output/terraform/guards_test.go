@@ -13,6 +13,7 @@ import (
 )
 
 func TestWhatIsMended(t *testing.T) {
+	const template = "apiVersion: v1, kind: PodTemplate, template: {spec: {containers: [{name: c, image: i}], "
 	const (
 		widget = "apiVersion: example.com/v1, kind: Widget, "
 		pod    = "apiVersion: v1, kind: Pod, spec: {containers: [{name: c, image: i}], "
@@ -31,7 +32,12 @@ func TestWhatIsMended(t *testing.T) {
 		{"apiVersion: v1, kind: ResourceQuota, spec: {hard: {cpu: 0.0001}, scopes: []}", "manifest.spec", "{hard: {cpu: 1m}}"},
 		{`apiVersion: v1, kind: Secret, data: {a: "Y\nQ=="}`, "manifest.data.a", "YQ=="},
 		{"apiVersion: v1, kind: Service, spec: {selector: {}, clusterIP: '', ports: [{port: 80, targetPort: 0}]}",
-			"manifest.spec", "{ports: [{port: 80}]}"},
+			"manifest.spec", "{ports: [{port: 80, protocol: TCP, targetPort: 80}]}"},
+		{template + "serviceAccountName: a}}", "manifest.template.spec.serviceAccount", "a"},
+		{template + "volumes: [{name: v, secret: {secretName: a}}]}}",
+			"manifest.template.spec.volumes[0].secret", "{secretName: a, defaultMode: 420}"},
+		{"apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, spec: {rules: [{filters: [{type: RequestRedirect, requestRedirect: {}}]}]}",
+			"manifest.spec", "{rules: [{filters: [{type: RequestRedirect, requestRedirect: {statusCode: 302}}]}]}"},
 		{pod + "hostPID: false, automountServiceAccountToken: false, volumes: [{name: v, emptyDir: {}}]}",
 			"manifest.spec", "{containers: [{name: c, image: i}], automountServiceAccountToken: false, volumes: [{name: v, emptyDir: {}}]}"},
 		{pod + "volumes: [{name: v}]}", "manifest.spec.volumes[1].name", "kube-api-access-token"},

@@ -14,6 +14,7 @@ import (
 	"github.com/purlin/purlin/internal/base/jsonvalue"
 	"github.com/purlin/purlin/internal/base/token"
 	"github.com/purlin/purlin/internal/kinds/kcc"
+	"github.com/purlin/purlin/internal/kinds/kube"
 	"github.com/purlin/purlin/internal/synthesis/pipeline"
 	"github.com/purlin/purlin/internal/synthesis/tfmodel"
 )
@@ -46,7 +47,9 @@ func (p *part) planManifest() {
 	if edits := p.item.State.ResourceEdits; len(edits) > 0 {
 		p.findings = append(p.findings, manifest.Apply(edits, resource, nil, new(codec.Encoder))...)
 	}
-	if resource["wait"] != nil && kcc.IsGroup(p.item.ID.Group) {
+	// The provider lets the annotations change during an update only if the manifest's do. Config Connector writes one during a
+	// wait, and the server counts a DaemonSet's templates in one.
+	if resource["wait"] != nil && kcc.IsGroup(p.item.ID.Group) || p.item.ID.GroupKind == kube.DaemonSet {
 		body = jsonvalue.Pack(withDigest(body.Object()))
 	}
 	block := tfmodel.Block{Type: "resource", Arguments: resource}

@@ -44,8 +44,9 @@ resource "kubernetes_manifest" "clusterrolebinding_shop_readers" {
     }
     subjects = [
       {
-        kind = "Group"
-        name = "readers@example.com"
+        apiGroup = "rbac.authorization.k8s.io"
+        kind     = "Group"
+        name     = "readers@example.com"
       },
     ]
   }

@@ -69,6 +69,7 @@ resource "kubernetes_manifest" "deployment_ns_web" {
               }
             },
           ]
+          serviceAccount     = "web"
           serviceAccountName = "web"
         }
       }
@@ -132,6 +133,7 @@ resource "kubernetes_manifest" "service_ns_web" {
         {
           name       = "http"
           port       = 80
+          protocol   = "TCP"
           targetPort = "http"
         },
       ]

@@ -53,7 +53,9 @@ resource "kubernetes_manifest" "service_ns_orders" {
       clusterIP = "None"
       ports = [
         {
-          port = 5432
+          port       = 5432
+          protocol   = "TCP"
+          targetPort = 5432
         },
       ]
     }
