@@ -37,9 +37,15 @@ func TestPoliciesJudgeUpdatesAndDeletions(t *testing.T) {
 		},
 		{"an update that passes", deny("UPDATE", fixed), a, settings("a", "x: z"), "none: "},
 		{"another operation", deny("CREATE, DELETE", fixed), a, b, "none: "},
-		{"a deletion", deny("DELETE", kept), a, "", "immutable: deleting it is refused at apply: ValidatingAdmissionPolicy/p refuses it: keep it"},
+		{
+			"a deletion", deny("DELETE", kept), a, "",
+			"immutable: deleting it is refused at apply: ValidatingAdmissionPolicy/p refuses it: keep it",
+		},
 		{"a deletion that passes", deny("DELETE", kept), b, "", "none: "},
-		{"a warning", policyOn("UPDATE", "Warn", "", `expression: "false"`), a, b, "none: ValidatingAdmissionPolicy/p warns of it: it must satisfy false"},
+		{
+			"a warning", policyOn("UPDATE", "Warn", "", `expression: "false"`), a, b,
+			"none: ValidatingAdmissionPolicy/p warns of it: it must satisfy false",
+		},
 		{
 			"a label that the change removes", policyOn("UPDATE", "Deny", "objectSelector: {matchLabels: {x: z}},", `expression: "false"`),
 			settings("a", "x: z"), a,
@@ -82,8 +88,12 @@ func TestAPolicyAppliesToTheStacksOfItsCluster(t *testing.T) {
 	}
 	frozen := policyOn("UPDATE", "Deny", "", `expression: "false"`)
 	a, b := object("v1", "ConfigMap", "c", "data: {k: a}"), object("v1", "ConfigMap", "c", "data: {k: b}")
-	changes := diff.Compare([]diff.Pair{pair("rules", "prod", frozen, frozen), pair("prod", "prod", a, b), pair("dev", "dev", a, b)}, diff.Options{})
-	testenv.Equal(t, fmt.Sprint(changes[0].Stack, " ", changes[0].Risk, ", ", changes[1].Stack, " ", changes[1].Risk), "prod immutable, dev none")
+	pairs := []diff.Pair{pair("rules", "prod", frozen, frozen), pair("prod", "prod", a, b), pair("dev", "dev", a, b)}
+	risks := map[string]string{}
+	for _, change := range diff.Compare(pairs, diff.Options{}) {
+		risks[change.Stack] = change.Risk.String()
+	}
+	testenv.Equal(t, risks, map[string]string{"prod": "immutable", "dev": "none"})
 }
 
 func TestAChangeThatIsForcedPastAPolicyDeletesTheObject(t *testing.T) {
