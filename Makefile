@@ -101,7 +101,8 @@ bench: cluster providers
 	@mkdir -p "$(TOOLS)/peers" && cp internal/dev/cmd/bench/peers/* "$(TOOLS)/peers"
 	npm install --prefix "$(TOOLS)/peers" $(NPM_FLAGS)
 	go run ./internal/dev/cmd/bench -peers "$(TOOLS)/peers"
-	go test -run '^$$' -bench . ./internal/... ./cmd/... ./synth/... ./constructs/patterns
+	go test -run '^$$' -bench . -skip Growth ./internal/... ./cmd/... ./synth/...
+	go test -p 1 -run '^$$' -bench Growth -benchtime 5x ./cmd/... ./synth/... ./constructs/patterns
 
 bench-release:
 	go run ./internal/dev/cmd/bench -only release
