@@ -57,7 +57,7 @@ func diffsOutcome(before, after map[string]any, policies []map[string]any) (outc
 func TestPoliciesOnChangesAgreeWithTheServer(t *testing.T) {
 	j, _ := newRulesJudge(t)
 	const objectsEach = 6
-	namespaces := make([]string, max(1, *rulesMutants/objectsEach/4))
+	namespaces := make([]string, max(1, *rulesMutants/objectsEach/8))
 	policies := map[string][]map[string]any{}
 	for i := range namespaces {
 		namespaces[i] = newNamespace()

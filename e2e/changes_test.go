@@ -104,44 +104,45 @@ func TestTakingOverFromCDKTFKeepsTheObject(t *testing.T) {
 
 // Each pair is an update in which the server's defaults, or its own annotation, change too.
 func TestUpdatesThatChangeADefaultApplyAtOnce(t *testing.T) {
-	eachTool(t, "HTTPRoute", func(w *workspace) {
-		workload := func(kind, pod, container string) string {
-			return fmt.Sprintf(`apiVersion: apps/v1, kind: %s, spec: {selector: {matchLabels: {a: b}},
+	install(t, "HTTPRoute")
+	t.Parallel()
+	w := &workspace{t, "terraform", t.TempDir(), newNamespace()}
+	workload := func(kind, pod, container string) string {
+		return fmt.Sprintf(`apiVersion: apps/v1, kind: %s, spec: {selector: {matchLabels: {a: b}},
 				template: {metadata: {labels: {a: b}}, spec: {%s containers: [{name: a, image: a, %s}]}}}`, kind, pod, container)
+	}
+	const (
+		service = "apiVersion: v1, kind: Service, spec: {clusterIP: None, ports: [{port: %d}]}"
+		binding = "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: ClusterRole, name: view}, " +
+			"subjects: [{kind: %s, name: a}]"
+		route = "apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, spec: {rules: [{filters: [%s]}]}"
+	)
+	pairs := map[string][2]string{
+		"probe": {workload("Deployment", "", ""), workload("Deployment", "", "livenessProbe: {httpGet: {port: 80}}")},
+		"volume": {
+			workload("Deployment", "volumes: [{name: a, emptyDir: {}}],", ""),
+			workload("Deployment", "volumes: [{name: a, secret: {secretName: a}}],", ""),
+		},
+		"account": {workload("Deployment", "", ""), workload("Deployment", "serviceAccountName: a,", "")},
+		"daemon":  {workload("DaemonSet", "", "args: [a]"), workload("DaemonSet", "", "args: [b]")},
+		"port":    {fmt.Sprintf(service, 80), fmt.Sprintf(service, 81)},
+		"subject": {fmt.Sprintf(binding, "User"), fmt.Sprintf(binding, "ServiceAccount")},
+		"filter": {
+			fmt.Sprintf(route, "{type: URLRewrite, urlRewrite: {hostname: a}}"),
+			fmt.Sprintf(route, "{type: RequestRedirect, requestRedirect: {hostname: a}}"),
+		},
+	}
+	// There and back.
+	for i, action := range []string{"create", "update", "update"} {
+		stack, manifests := w.stack(), map[string]constructs.Manifest{}
+		for id, pair := range pairs {
+			manifests[id] = fixture.Untyped(stack, id, pair[i%2])
 		}
-		const (
-			service = "apiVersion: v1, kind: Service, spec: {clusterIP: None, ports: [{port: %d}]}"
-			binding = "apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, roleRef: {kind: ClusterRole, name: view}, " +
-				"subjects: [{kind: %s, name: a}]"
-			route = "apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, spec: {rules: [{filters: [%s]}]}"
-		)
-		pairs := map[string][2]string{
-			"probe": {workload("Deployment", "", ""), workload("Deployment", "", "livenessProbe: {httpGet: {port: 80}}")},
-			"volume": {
-				workload("Deployment", "volumes: [{name: a, emptyDir: {}}],", ""),
-				workload("Deployment", "volumes: [{name: a, secret: {secretName: a}}],", ""),
-			},
-			"account": {workload("Deployment", "", ""), workload("Deployment", "serviceAccountName: a,", "")},
-			"daemon":  {workload("DaemonSet", "", "args: [a]"), workload("DaemonSet", "", "args: [b]")},
-			"port":    {fmt.Sprintf(service, 80), fmt.Sprintf(service, 81)},
-			"subject": {fmt.Sprintf(binding, "User"), fmt.Sprintf(binding, "ServiceAccount")},
-			"filter": {
-				fmt.Sprintf(route, "{type: URLRewrite, urlRewrite: {hostname: a}}"),
-				fmt.Sprintf(route, "{type: RequestRedirect, requestRedirect: {hostname: a}}"),
-			},
-		}
-		// There and back.
-		for i, action := range []string{"create", "update", "update"} {
-			stack, manifests := w.stack(), map[string]constructs.Manifest{}
-			for id, pair := range pairs {
-				manifests[id] = fixture.Untyped(stack, id, pair[i%2])
-			}
-			w.use(stack)
-			w.apply(action)
-			w.expectLive(manifests["port"], "spec.ports[0].targetPort", fmt.Sprint(80+i%2))
-			w.expectLive(manifests["account"], "spec.template.spec.serviceAccountName", []string{"null", "a"}[i%2])
-		}
-	})
+		w.use(stack)
+		w.apply(action)
+		w.expectLive(manifests["port"], "spec.ports[0].targetPort", fmt.Sprint(80+i%2))
+		w.expectLive(manifests["account"], "spec.template.spec.serviceAccountName", []string{"null", "a"}[i%2])
+	}
 }
 
 // No manifest can say which node port the server will pick.

@@ -139,8 +139,7 @@ func testLongNamesOfStatefulSets(t *testing.T) {
 
 // The route is untyped and its CEL rules are not run, so the Gateway API's own CRD checks it here.
 func TestAServersRouteApplies(t *testing.T) {
-	definition := testenv.Must(os.ReadFile(testenv.Corpus(t, "crds", "gateway-api", "crds", "gateway.networking.k8s.io_httproutes.yaml")))
-	establish(t, string(definition))
+	install(t, "HTTPRoute")
 	t.Parallel()
 	w := &workspace{t, "terraform", t.TempDir(), newNamespace()}
 	stack := w.stack()
