@@ -2,6 +2,7 @@
 package kube
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/purlin/purlin/internal/base/jsonvalue"
@@ -68,6 +69,11 @@ func (id Identity) String() string {
 		}
 	}
 	return text
+}
+
+// Compare orders identities as they are shown, and then by group.
+func (id Identity) Compare(other Identity) int {
+	return cmp.Or(strings.Compare(id.String(), other.String()), strings.Compare(id.Group, other.Group))
 }
 
 // APIVersion reads an object's apiVersion.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/purlin/purlin/internal/base/jsonvalue"
@@ -92,9 +91,7 @@ func (s *Session) planDestroy(ctx context.Context, stack *Stack) (*plan, error) 
 }
 
 func sortedKeys(objects live.Objects) []kube.Identity {
-	return slices.SortedFunc(maps.Keys(objects), func(a, b kube.Identity) int {
-		return cmp.Or(strings.Compare(a.String(), b.String()), strings.Compare(a.Group, b.Group))
-	})
+	return slices.SortedFunc(maps.Keys(objects), kube.Identity.Compare)
 }
 
 // whyKept says why an object of the cluster must not be deleted, or returns "".

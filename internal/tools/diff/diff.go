@@ -141,7 +141,6 @@ func Compare(pairs []Pair, options Options) []Change {
 // Sort puts the riskiest changes first.
 func Sort(changes []Change) {
 	slices.SortFunc(changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(b.Risk, a.Risk), strings.Compare(a.Stack, b.Stack),
-			strings.Compare(a.ID.String(), b.ID.String()), strings.Compare(a.ID.Group, b.ID.Group))
+		return cmp.Or(cmp.Compare(b.Risk, a.Risk), strings.Compare(a.Stack, b.Stack), a.ID.Compare(b.ID))
 	})
 }

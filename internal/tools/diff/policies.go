@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/purlin/purlin/finding"
 	"github.com/purlin/purlin/internal/base/jsonvalue"
@@ -31,8 +30,9 @@ func (e *estate) findPolicies(options Options) *policies {
 	inForce := func(side func(Pair) *Stack) *admission.Policies {
 		var all []*gate.Object
 		for _, p := range e.plans {
-			for _, object := range side(p.Pair).sorted() {
-				all = append(all, p.forGates(object))
+			objects := side(p.Pair).Objects
+			for _, id := range slices.SortedFunc(maps.Keys(objects), kube.Identity.Compare) {
+				all = append(all, p.forGates(objects[id]))
 			}
 		}
 		for _, object := range options.Existing {
@@ -42,16 +42,6 @@ func (e *estate) findPolicies(options Options) *policies {
 		return admission.PoliciesIn(check.SetOf(all, "among the compared objects"))
 	}
 	return &policies{inForce(func(p Pair) *Stack { return p.Old }), inForce(func(p Pair) *Stack { return p.New })}
-}
-
-// sorted returns the objects in a fixed order.
-func (s *Stack) sorted() (all []map[string]any) {
-	for _, id := range slices.SortedFunc(maps.Keys(s.Objects), func(a, b kube.Identity) int {
-		return cmp.Or(strings.Compare(a.String(), b.String()), strings.Compare(a.Group, b.Group))
-	}) {
-		all = append(all, s.Objects[id])
-	}
-	return all
 }
 
 // forGates returns nil for nil.

@@ -98,7 +98,7 @@ func (r *reading) take(wanted *diff.Stack) {
 }
 
 func (r *reading) identities() []kube.Identity {
-	return slices.SortedFunc(maps.Keys(r.pair.New.Objects), func(a, b kube.Identity) int { return strings.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Keys(r.pair.New.Objects), kube.Identity.Compare)
 }
 
 // learnSchemas reads the CRDs of the kinds that have no schema, for their defaults, list keys and immutable fields.
